@@ -43,6 +43,9 @@ func (r *run) sendTo(ctx context.Context, doc *page.Doc, sendInput func(context.
 			r.post(each, "beginAction", isFirstInput)
 		}
 		r.activity.BeginInput()
+		if s := r.current; s != nil && s.isLast && (s.Action == "fill" || s.Action == "type") {
+			r.activity.HoldWindowUntilSampled()
+		}
 	}
 	r.noteSending()
 	r.NotifyTouched()

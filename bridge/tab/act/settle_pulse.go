@@ -116,5 +116,6 @@ func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 		}
 		total.add(sample, doc == top, r.activity.Navigated(doc))
 	}
+	r.activity.NoteSampled()
 	return total, nil
 }

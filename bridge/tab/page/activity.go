@@ -43,6 +43,8 @@ type Activity struct {
 	windowOpenedAt time.Time
 	// holdsWindow is true while the window is kept open. See HoldWindow.
 	holdsWindow bool
+	// awaitsSample is true while the window is kept open by HoldWindowUntilSampled.
+	awaitsSample bool
 	// arrived is true if any frame has navigated since the latest input, also within its document.
 	arrived bool
 	// loadedPage is true if a new page has loaded since the latest input, and parsing until it has run its scripts.
@@ -163,6 +165,21 @@ func (a *Activity) HoldWindow(holds bool) {
 	a.tab.mu.Lock()
 	defer a.tab.mu.Unlock()
 	a.holdsWindow = holds
+	a.awaitsSample = false
+}
+
+// HoldWindowUntilSampled keeps the window open until NoteSampled. Only a sample of the page tells whether typing has
+// set a debounce timer, and on a busy machine that timer can make its request before the first sample.
+func (a *Activity) HoldWindowUntilSampled() { a.tab.update(func() { a.awaitsSample = true }) }
+
+// NoteSampled ends HoldWindowUntilSampled. If the window would have closed by now, it starts again.
+func (a *Activity) NoteSampled() {
+	a.tab.mu.Lock()
+	defer a.tab.mu.Unlock()
+	if a.awaitsSample && time.Since(a.windowOpenedAt) >= followWindow {
+		a.windowOpenedAt = time.Now()
+	}
+	a.awaitsSample = false
 }
 
 // Navigated reports whether the input has made the document's frame navigate.
@@ -202,7 +219,7 @@ func (a *Activity) isWindowOpen() bool {
 	if a == nil {
 		return false
 	}
-	return a.sending || a.parsing || a.holdsWindow || time.Since(a.windowOpenedAt) < followWindow
+	return a.sending || a.parsing || a.holdsWindow || a.awaitsSample || time.Since(a.windowOpenedAt) < followWindow
 }
 
 // shouldFollow reports whether a request that has just begun counts as a consequence of the input.
