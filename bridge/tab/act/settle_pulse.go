@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"gateway/bridge/tab/page"
@@ -16,6 +17,8 @@ type pulse struct {
 	Changes   int  `json:"changes"`
 	Fresh     int  `json:"fresh"`
 	Animating bool `json:"animating"`
+	// UnchangedMs is the time since the latest DOM change.
+	UnchangedMs int `json:"unchangedMs"`
 	// ChangedElements is set if the call's input has added or removed elements, and not only changed texts or attributes.
 	ChangedElements bool `json:"changedElements"`
 	// Busy is set while the page shows a sign that it is working, such as a spinner.
@@ -47,6 +50,7 @@ type pulse struct {
 func (p *pulse) add(doc pulse, isTop, loadedByInput bool) {
 	p.Changes += doc.Changes
 	p.Fresh += doc.Fresh
+	p.UnchangedMs = min(p.UnchangedMs, doc.UnchangedMs)
 	p.Animating = p.Animating || doc.Animating
 	p.ChangedElements = p.ChangedElements || doc.ChangedElements
 	p.Busy = p.Busy || doc.Busy
@@ -103,7 +107,7 @@ func (t liveTab) pulse(ctx context.Context, brief bool) (pulse, error) {
 
 	otherFrameCtx, cancel := context.WithTimeout(ctx, otherFrameTimeout)
 	defer cancel()
-	var total pulse
+	total := pulse{UnchangedMs: math.MaxInt32}
 	for i, doc := range docs {
 		docCtx := otherFrameCtx
 		if doc == top || doc == r.inputDoc {

@@ -227,7 +227,15 @@ func (s *settler) poll(ctx context.Context) (pending []string, done bool) {
 		s.brief = false
 		s.waves++
 	}
-	return s.judge(latest, after, events)
+	pending, done = s.judge(latest, after, events)
+	return pending, done && !s.mayGetBody(latest, network)
+}
+
+// mayGetBody reports whether the page may yet act on the body of a fetch. The network's state must be from before the
+// pulse, because a body that the page got during the pulse may have had no effect yet.
+func (s *settler) mayGetBody(latest pulse, network page.Outstanding) bool {
+	unchangedFor := time.Duration(latest.UnchangedMs) * time.Millisecond
+	return !network.UnendedFetchAt.IsZero() && unchangedFor > s.since(network.UnendedFetchAt)
 }
 
 // judge decides from a pulse, taken while the network was idle, whether the wait can end.

@@ -26,6 +26,8 @@ type fakeTab struct {
 	// request is a followed request, parsing the parsing of a new page, and interactive the wait for its load event.
 	request, parsing, interactive span
 	animation, spinner            span
+	// unended is the time between the request's last byte and the browser's report of its end.
+	unended span
 	// debouncing is how long the page has a timer pending, and blocked how long a script keeps it from answering.
 	debouncing, blocked span
 	// changesAt has the times of DOM changes, in order.
@@ -63,6 +65,9 @@ func (f *fakeTab) outstanding() page.Outstanding {
 	}
 	if f.request.to > 0 && f.elapsed >= f.request.to {
 		network.Finished = 1
+	}
+	if f.unended.covers(f.elapsed) {
+		network.UnendedFetchAt = f.now().Add(f.request.to/2 - f.elapsed)
 	}
 	if f.silentBody != "" {
 		network.Abandoned = []string{f.silentBody}
@@ -105,6 +110,10 @@ func (f *fakeTab) pulse(_ context.Context, brief bool) (pulse, error) {
 		sample.Fresh++
 	}
 	sample.Changes = f.changesSeen
+	sample.UnchangedMs = int(f.elapsed / ms)
+	if f.changesSeen > 0 {
+		sample.UnchangedMs -= int(f.changesAt[f.changesSeen-1] / ms)
+	}
 	return sample, nil
 }
 
@@ -148,6 +157,16 @@ func TestAwaitQuiet(t *testing.T) {
 			name: "a request is awaited, and then its change",
 			tab:  fakeTab{request: span{0, 800 * ms}, changesAt: at(805 * ms)},
 			want: 810 * ms, wantChanges: 1,
+		},
+		{
+			name: "a body that the page gets late is awaited, although the input has changed the page",
+			tab:  fakeTab{request: span{0, 200 * ms}, unended: span{200 * ms, 400 * ms}, changesAt: at(0)},
+			want: 410 * ms, wantChanges: 1,
+		},
+		{
+			name: "a body is not awaited once the page has acted on the response",
+			tab:  fakeTab{request: span{0, 200 * ms}, unended: span{200 * ms, 400 * ms}, changesAt: at(200 * ms)},
+			want: 210 * ms, wantChanges: 1,
 		},
 		{
 			name: "a request is awaited in brief mode too",

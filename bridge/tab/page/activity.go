@@ -54,6 +54,8 @@ type Activity struct {
 	repeats  map[string]int
 	// ownResponses counts those of them that went to the page's own site, and ownScripts the scripts among those.
 	ownResponses, ownScripts int
+	// unendedFetches holds the followed fetches that have arrived whole, and whose end the browser has yet to report.
+	unendedFetches []*request
 	// followedFrames holds the frames that the input has made navigate.
 	followedFrames map[protocol.FrameID]bool
 	// tabExpectedAt is when the page asked for a new tab.
@@ -140,6 +142,7 @@ func (a *Activity) BeginInput() {
 		a.loadedPage = false
 		a.arrived = false
 		a.finished = 0
+		a.unendedFetches = nil
 		a.ownResponses = 0
 		a.ownScripts = 0
 		a.tab.network.unfollowSockets()
@@ -253,6 +256,20 @@ func (a *Activity) noteFinished(r *request) {
 		a.finished++
 		a.noteOwnResponse(r)
 		a.windowOpenedAt = time.Now()
+	}
+}
+
+// noteUnendedFetch records a fetch that has arrived whole, but whose body the page may not have been given yet.
+func (a *Activity) noteUnendedFetch(r *request) {
+	if a != nil && r.followed {
+		a.unendedFetches = append(a.unendedFetches, r)
+	}
+}
+
+// noteReportedEnd records that the browser has reported the end of a request.
+func (a *Activity) noteReportedEnd(id string) {
+	if a != nil {
+		a.unendedFetches = slices.DeleteFunc(a.unendedFetches, func(r *request) bool { return r.id == id })
 	}
 }
 

@@ -119,6 +119,34 @@ func TestWhenARequestIsNoLongerAwaited(t *testing.T) {
 	}
 }
 
+// The page's handler runs at the reported end, not at the last byte. A reply in between would say "nothing changed".
+func TestARequestIsAwaitedPastItsLastByte(t *testing.T) {
+	isAwaited := func(out page.Outstanding) bool { return len(out.Awaited) > 0 || !out.UnendedFetchAt.IsZero() }
+	for _, resourceType := range []string{"XHR", "Fetch", "Script"} {
+		for _, length := range []int{0, 5} {
+			t.Run(fmt.Sprint(resourceType, " of ", length, " bytes"), func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					b := pagetest.New(t)
+					activity := act(b)
+					emit(b,
+						request("r", "GET", shop+"api", resourceType),
+						response("r", resourceType, fmt.Sprintf(`"headers": {"content-length": "%d"}`, length)),
+						event{"Network.dataReceived", fmt.Sprintf(`{"requestId": "r", "dataLength": %d}`, length)},
+					)
+					time.Sleep(200 * time.Millisecond)
+					if out := activity.Outstanding(); !isAwaited(out) {
+						t.Errorf("before the end: outstanding = %+v, want the request awaited", out)
+					}
+					emit(b, finished("r"))
+					if out := activity.Outstanding(); isAwaited(out) || out.Finished != 1 {
+						t.Errorf("after the end: outstanding = %+v, want the request to have ended once", out)
+					}
+				})
+			})
+		}
+	}
+}
+
 func TestRequestedNavigationsAndTabsAreAwaitedBriefly(t *testing.T) {
 	for disposition, want := range map[string][]string{
 		"currentTab": {"a navigation"},

@@ -65,6 +65,7 @@ type request struct {
 	signature                   string
 	frame                       protocol.FrameID
 	isDocument, isXHR, isScript bool
+	isFetch                     bool
 	// followed is true if the request counts as a consequence of the current Activity's input. See activity.go.
 	followed bool
 	// wasFollowed stays true after that Activity has ended. isPolling is true if the page keeps making the request.
@@ -150,6 +151,7 @@ func (t *Tab) onNetworkEvent(event *cdp.Event) {
 		t.onData(cdp.Params[networkParams](event))
 	case networkdomain.LoadingFinished.Method, networkdomain.LoadingFailed.Method:
 		params := cdp.Params[networkParams](event)
+		t.activity.noteReportedEnd(params.ID)
 		if r := t.network.requests[params.ID]; r != nil {
 			if params.ErrorText != "" {
 				t.onRequestFailed(r, params)
@@ -186,6 +188,7 @@ func (t *Tab) onRequest(params networkParams) {
 		isDocument: params.Type == "Document",
 		isXHR:      params.Type == "XHR",
 		isScript:   params.Type == "Script",
+		isFetch:    params.Type == "Fetch",
 		beganAt:    n.lastRequestAt,
 	}
 	n.requests[r.id] = r
@@ -221,8 +224,10 @@ func (t *Tab) onResponse(params networkParams) {
 	}
 	isEmpty := length == 0 || response.Status == http.StatusNoContent
 	isEndless := response.MimeType == "text/event-stream"
-	if isEmpty || isEndless {
+	if isEndless {
 		t.finishRequest(r)
+	} else if isEmpty {
+		t.onLastByte(r)
 	}
 }
 
@@ -255,8 +260,6 @@ func (t *Tab) noteErrorStatus(r *request, status int) {
 	}
 }
 
-// onData ends a request as soon as all its bytes have arrived. If the page does not read a body, the browser reports
-// the end 50 ms late or never.
 func (t *Tab) onData(params networkParams) {
 	r := t.network.requests[params.ID]
 	if r == nil {
@@ -265,7 +268,21 @@ func (t *Tab) onData(params networkParams) {
 	r.lastDataAt = time.Now()
 	r.bytesReceived += params.DataLength
 	if r.contentLength > 0 && r.bytesReceived >= r.contentLength {
+		t.onLastByte(r)
+	}
+}
+
+// onLastByte handles a response that has arrived whole. A script gets the body only when the browser reports the
+// request's end, which on a busy machine is some time later. So most requests go on until then.
+func (t *Tab) onLastByte(r *request) {
+	switch {
+	case r.isDocument:
+		// A document is parsed as it arrives, and its frame's events tell how far that has got.
 		t.finishRequest(r)
+	case r.isFetch:
+		// If the page does not read a fetch's body, the browser reports the end 50 ms late or never.
+		t.finishRequest(r)
+		t.activity.noteUnendedFetch(r)
 	}
 }
 

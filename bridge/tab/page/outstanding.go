@@ -14,6 +14,8 @@ const (
 	// silentBodyTimeout ends the wait for a response body from which no data arrives. The browser does not say whether
 	// the page is still reading the body.
 	silentBodyTimeout = 600 * time.Millisecond
+	// unreadBodyTimeout ends the wait for the browser to report the end of a fetch that has arrived whole.
+	unreadBodyTimeout = 300 * time.Millisecond
 	// downloadTimeout ends the wait for a download, which then continues in the background.
 	downloadTimeout = time.Second
 	// tabOpenTimeout ends the wait for a new tab that the page has asked for.
@@ -30,6 +32,10 @@ type Outstanding struct {
 	Finished int
 	// OwnResponses counts those of them that went to the page's own site, and OwnScripts the scripts among those.
 	OwnResponses, OwnScripts int
+	// UnendedFetchAt is zero unless a fetch has arrived whole, and the page may be about to get its body. It is then
+	// the time halfway through that fetch. A later change to the page shows that the page has acted on the response,
+	// whereas an earlier one came from the input.
+	UnendedFetchAt time.Time
 	// Exchanges describes the WebSocket messages that have followed from the latest input.
 	Exchanges []Exchange
 	// Arrived is true if any frame has come to a new page or route since the latest input.
@@ -81,6 +87,11 @@ func (out *Outstanding) addRequests(a *Activity) {
 			out.Abandoned = append(out.Abandoned, "the body of "+r.String())
 		} else {
 			out.Awaited = append(out.Awaited, r.String())
+		}
+	}
+	for _, r := range a.unendedFetches {
+		if time.Since(r.lastDataAt) < unreadBodyTimeout {
+			out.UnendedFetchAt = r.beganAt.Add(r.lastDataAt.Sub(r.beganAt) / 2)
 		}
 	}
 }

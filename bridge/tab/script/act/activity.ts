@@ -30,6 +30,8 @@ export interface Pulse extends Debounce {
   /** How many changes have followed from the action, and how many of them came during this pulse. */
   changes: number;
   fresh: number;
+  /** The time since the latest change, or the document's age if it has had none. */
+  unchangedMs: number;
   /** Whether the tool call's input has added or removed elements. */
   changedElements: boolean;
   /** Whether a short animation that the action started is still running, or a message is about to fade in. */
@@ -355,6 +357,7 @@ export async function pulse(wait: "frame" | "turn", arrived: boolean): Promise<P
   return {
     changes,
     fresh: changes - before,
+    unchangedMs: Math.round(performance.now() - Math.max(changedAt, 0)),
     changedElements,
     animating: started.filter(changesLayout).some(endsSoon) || (changes > 0 && messageIsComing()),
     busy: showsNewBusySign(started),
