@@ -15,6 +15,7 @@ import (
 	"gateway/bridge/host/api"
 	"gateway/bridge/host/hudserver"
 	"gateway/bridge/internal/logfile"
+	"gateway/bridge/person/chosen"
 	"gateway/bridge/person/desktop"
 	"gateway/bridge/security/redact"
 	"gateway/libs/home"
@@ -70,8 +71,10 @@ func Run(ctx context.Context, dir home.Dir) error {
 
 	// Remove what a host that was killed has left behind.
 	dir.RemoveTempFiles()
-	if err := os.RemoveAll(dir.Path(home.IsolatedFolder)); err != nil {
-		return err
+	for _, name := range []string{home.IsolatedFolder, chosen.FolderName} {
+		if err := os.RemoveAll(dir.Path(name)); err != nil {
+			return err
+		}
 	}
 	redactor := &redact.Redactor{}
 	log.SetOutput(redactingWriter{logfile.Open(dir.Path("host.log")), redactor})

@@ -11,6 +11,7 @@ import (
 	"gateway/bridge/memory"
 	"gateway/bridge/model"
 	"gateway/bridge/model/injection"
+	"gateway/bridge/person/chosen"
 	"gateway/bridge/person/desktop"
 	"gateway/bridge/person/handoff"
 	"gateway/bridge/person/pairing"
@@ -36,6 +37,7 @@ type services struct {
 	handoff   *handoff.Coordinator
 	extension pairing.Extension
 	remotes   pairing.Remotes
+	chosen    chosen.Store
 	video     video.Recorder
 	tray      desktop.Tray
 
@@ -107,5 +109,6 @@ func (s *services) close(requested bool) {
 	s.tasks.Close()
 	s.classifier.Runner.Stop()
 	s.sessions.Close(requested)
+	s.chosen.Close()
 	s.memory.Close()
 }

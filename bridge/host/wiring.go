@@ -58,6 +58,7 @@ func newHost(dir home.Dir, redactor *redact.Redactor, apiPort, hudPort int) *hos
 	}
 	h.hud = hudserver.New(hudserver.Config{
 		Port:       hudPort,
+		Home:       h.home,
 		Registry:   registry,
 		Sessions:   h.sessions.Manager,
 		Supervisor: h.sessions.Supervisor,
@@ -67,6 +68,7 @@ func newHost(dir home.Dir, redactor *redact.Redactor, apiPort, hudPort int) *hos
 		Redactor:   h.redactor,
 		Handoff:    h.handoff,
 		Video:      &h.video,
+		Chosen:     &h.chosen,
 		Extension:  &h.extension,
 	})
 	for _, a := range h.newAreas(tabs, dispatcher) {

@@ -2,6 +2,7 @@
 //
 //   - handoff tracks who controls each session, the agents' requests for help, and the timeline of calls.
 //   - pairing holds the credentials and listeners of the extension and of remote agents.
+//   - chosen keeps the files that the person has chosen in the HUD for a page.
 //   - video records sessions.
 //   - desktop shows notifications and the tray icon.
 //

@@ -15,6 +15,7 @@
 //   - emulate applies device emulation and request rules.
 //   - storage reads and writes cookies and web storage.
 //   - screencast streams the tab's picture.
+//   - popup describes the browser's lists and pickers, which that picture lacks, and answers them for the person.
 //   - webmcp calls the tools that a page offers.
 //
 // It is layer 2, and knows nothing of sessions. It may import layer 1 (chromium, match, model and security), internal

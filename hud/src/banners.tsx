@@ -1,44 +1,12 @@
 // The banners above the page: requests for help, confirmations, and problems that need the person.
 
-import type { VNode } from "preact";
+import type { RefObject, VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { tryCall } from "./calls";
 import { ignoreDoubleClick, useStablePosition } from "./clicks";
-import { formatTime } from "./format";
+import { RequestBanners } from "./requests";
 import { isFrom, sessionLabelOf, sessionScopeOf, type SessionItem } from "./sessions";
-import type { Confirmation, HelpRequest, Session, State, Tab } from "./types";
-import { onSubmit } from "./widgets";
-
-/** An agent's request for help. `onShow` is undefined if the request's session is already displayed. */
-function RequestBanner({ request, onShow }: { request: HelpRequest; onShow: (() => void) | undefined }): VNode {
-  const [buttons, isStable] = useStablePosition<HTMLSpanElement>();
-  const answer = onSubmit(({ note, verdict }) =>
-    tryCall("answer", sessionScopeOf(request), { id: request.id, note, cancel: verdict === "cancel" }),
-  );
-  const deadline = request.requestedAt + request.timeoutSeconds * 1000;
-  return (
-    <form class="banner" aria-label={`Request ${request.id}`} onSubmit={answer} onClick={ignoreDoubleClick}>
-      <div>
-        <strong>{sessionLabelOf(request)} asks for your help</strong>{" "}
-        <span class="quiet">and waits until {formatTime(deadline)}</span>
-        <p>{request.reason}</p>
-      </div>
-      {onShow && (
-        <button type="button" onClick={onShow}>
-          Show its page
-        </button>
-      )}
-      <input name="note" aria-label="Note for the agent" placeholder="A note for the agent" autocomplete="off" />
-      <span class="controls" ref={buttons}>
-        <button class="primary" disabled={!isStable}>
-          Done
-        </button>
-        <button name="verdict" value="cancel" disabled={!isStable}>
-          Cancel
-        </button>
-      </span>
-    </form>
-  );
-}
+import type { Confirmation, Session, State, Tab } from "./types";
 
 /** A confirmation whose page is displayed. The person can allow an action only here, where they can see the page. */
 function ConfirmationBanner({
@@ -115,6 +83,23 @@ function Notice({ title, text }: { title: string; text: string }): VNode {
   );
 }
 
+/** Returns a ref for a list that scrolls to each new child, unless that would move buttons under the pointer. */
+function useRevealedChildren(): RefObject<HTMLDivElement | null> {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const list = ref.current;
+    if (!list) return undefined;
+    const observer = new MutationObserver((records) => {
+      const added = records.flatMap((record) => [...record.addedNodes]).find((node) => node instanceof HTMLElement);
+      const isPointedAt = list.matches(":hover") && matchMedia("(hover: hover)").matches;
+      if (added && !isPointedAt) added.scrollIntoView({ block: "nearest" });
+    });
+    observer.observe(list, { childList: true });
+    return () => observer.disconnect();
+  }, []);
+  return ref;
+}
+
 interface BannersProps {
   /** Undefined until the host's first message, and null while the connection is lost. */
   state: State | null | undefined;
@@ -136,23 +121,18 @@ export function Banners({ state, session, tab, onShow, preview }: BannersProps):
     const isAboutOpenTab = session?.tabs.some(({ id }) => id === confirmation.tab);
     return !isAboutOpenTab || confirmation.tab === tab?.id;
   };
+  const list = useRevealedChildren();
   const confirmations = state?.confirmations ?? [];
   const forThisPage = confirmations.filter(isPageDisplayed);
   const forOtherPages = confirmations.filter((confirmation) => !isPageDisplayed(confirmation));
   const hasAskedForHelp = state?.requests.some((request) => isFrom(request, session));
   return (
-    <div class="banners" aria-live="polite">
+    <div ref={list} class="banners" aria-live="polite">
       {state === null && (
         <Notice title="Gateway is not connected" text="If it has stopped, run gw-browser hud for a new link." />
       )}
       {state?.trouble && <Notice title="No tool runs until the settings are corrected" text={state.trouble} />}
-      {state?.requests.map((request) => (
-        <RequestBanner
-          key={request.id}
-          request={request}
-          onShow={isFrom(request, session) ? undefined : () => onShow(request)}
-        />
-      ))}
+      {state && <RequestBanners state={state} session={session} onShow={onShow} />}
       {forThisPage.map((confirmation) => (
         <ConfirmationBanner key={confirmation.id} confirmation={confirmation} picture={preview?.picture} />
       ))}

@@ -1,28 +1,22 @@
 // The card that shows a session as a browser window: a tab strip, a toolbar, and the displayed tab's page.
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { tryCall } from "./calls";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { steer, tryCall } from "./calls";
 import { ignoreDoubleClick } from "./clicks";
+import { copySelectionOrClipboard } from "./copy";
+import { FileField } from "./files";
 import { Screen } from "./screen";
 import { scopeOf } from "./sessions";
 import { showToast } from "./toast";
 import type { BrowserPrompt, PageDialog, Session, Tab } from "./types";
-import { Empty, IconButton, onSubmit } from "./widgets";
+import { Empty, IconButton, onSubmit, useBorrowedFocus } from "./widgets";
 
 const NAVIGATION_BUTTONS = [
   { action: "back", label: "Back" },
   { action: "forward", label: "Forward" },
   { action: "reload", label: "Reload" },
 ] as const;
-
-/**
- * Has the host perform a browser action, such as "back" or "close", on the tab in `scope`, and reports success.
- * `text` is the address to open or the answer to a prompt.
- */
-function steer(scope: string, action: string, text?: string): Promise<boolean> {
-  return tryCall("steer", scope, { action, text });
-}
 
 function AddressBar({ scope, url }: { scope: string; url: string }): VNode {
   // While the person is typing, their draft is shown, so that a navigation in the page cannot overwrite it.
@@ -60,6 +54,7 @@ function Prompt({ scope, prompt }: { scope: string; prompt: BrowserPrompt }): VN
     <form class="dialog" aria-label="The browser's prompt" onClick={ignoreDoubleClick} onSubmit={answer}>
       <strong>The page is waiting for an answer to</strong>
       <p>{prompt.message}</p>
+      {prompt.takes && <FileField takes={prompt.takes} />}
       <div class="controls">
         {prompt.canAccept && (
           <button name="action" value="accept">
@@ -77,8 +72,10 @@ function Prompt({ scope, prompt }: { scope: string; prompt: BrowserPrompt }): VN
 /** Stands in for the page's JavaScript dialog, which a screencast does not show. */
 function Dialog({ scope, dialog }: { scope: string; dialog: PageDialog }): VNode {
   const answer = onSubmit(({ action = "accept", text }) => steer(scope, action, text));
+  const form = useRef<HTMLFormElement>(null);
+  useBorrowedFocus(form);
   return (
-    <form class="dialog" aria-label="The page's dialog" onClick={ignoreDoubleClick} onSubmit={answer}>
+    <form ref={form} class="dialog" aria-label="The page's dialog" onClick={ignoreDoubleClick} onSubmit={answer}>
       <strong>{DIALOG_TITLES[dialog.type] ?? "The page says"}</strong>
       {dialog.type !== "print" && <p>{dialog.message}</p>}
       {dialog.type === "prompt" && <input name="text" aria-label="Your answer" defaultValue={dialog.default} />}
@@ -180,6 +177,12 @@ export function Browser({ session, tab, onSelectTab }: BrowserProps): VNode {
             Make active
           </button>
         )}
+        <IconButton
+          icon="copy"
+          label="Copy the selected text"
+          disabled={!tab || tab.crashed}
+          onClick={() => void copySelectionOrClipboard(scope)}
+        />
         <IconButton icon="bookmark" label="Bookmark this page" disabled={!tab} onClick={() => void bookmark()} />
         <IconButton
           icon="marks"

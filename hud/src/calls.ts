@@ -1,7 +1,7 @@
 // Calls to the host from components: actions that report their own errors, and a hook that loads data.
 
 import { useEffect, useState } from "preact/hooks";
-import { call } from "./host";
+import { call, explain } from "./host";
 import { showError } from "./toast";
 
 /** Calls the host, and reports whether the call succeeded. An error is shown in the toast. */
@@ -10,7 +10,7 @@ export async function tryCall(name: string, scope: string, args: object = {}): P
     await call(name, scope, args);
     return true;
   } catch (error) {
-    showError((error as Error).message);
+    showError(explain(error));
     return false;
   }
 }
@@ -35,7 +35,7 @@ export function useCall<T>(name: string, scope: string, args: object, refreshMs 
     const load = async (): Promise<void> => {
       const next = await call<T>(name, scope, args).then(
         (reply) => ({ name, reply, error: "" }),
-        (error: Error) => ({ name, error: error.message }),
+        (error: unknown) => ({ name, error: explain(error) }),
       );
       if (cancelled) return;
       setResult(next);
@@ -54,4 +54,12 @@ export function useCall<T>(name: string, scope: string, args: object, refreshMs 
     error: result.error,
     reload: () => setReloadCount((count) => count + 1),
   };
+}
+
+/**
+ * Has the host perform a browser action, such as "back" or "close", on the tab in `scope`, and reports success.
+ * `text` is the address to open or the answer to a prompt.
+ */
+export function steer(scope: string, action: string, text?: string): Promise<boolean> {
+  return tryCall("steer", scope, { action, text });
 }

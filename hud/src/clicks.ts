@@ -14,12 +14,17 @@ const STABLE_MS = 700;
 let guardedClick: MouseEvent | undefined;
 
 /**
- * Blocks the rest of a double click that starts with `click`. Call it when a click removes its own button, so that
- * the second click cannot hit the button that moves into the same place.
+ * Blocks the rest of a double click that starts with `click`. Call it when a click removes or changes its own
+ * button, so that the second click cannot hit the button that takes its place.
  */
 export function ignoreDoubleClick(click: MouseEvent): void {
   const isByPointer = click.detail > 0;
   if (isByPointer && (click.target as Element).closest("button")) guardedClick = click;
+}
+
+/** Keeps an Enter key that is held down from pressing a button again and again. */
+export function ignoreKeyRepeat(event: KeyboardEvent): void {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
 }
 
 function blockRepeatedClick(event: MouseEvent): void {

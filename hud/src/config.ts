@@ -1,7 +1,14 @@
-// The settings of config.toml that the HUD can edit, and conversions between their values and form text.
+// The settings of config.toml that the HUD can edit.
 
 /** The value of one setting. */
 export type Value = string | number | boolean | string[];
+
+/** The numbers that a setting takes. */
+export interface NumberRange {
+  min: number;
+  max?: number;
+  isWhole: boolean;
+}
 
 /** A setting, as its form shows it. */
 export interface Field {
@@ -13,6 +20,9 @@ export interface Field {
   help?: string;
   /** The allowed values, if the control is a dropdown. */
   options?: string[];
+  /** Set for a number. */
+  range?: NumberRange;
+  isDuration?: boolean;
 }
 
 /** The host's reply to the "settings" call. */
@@ -23,8 +33,13 @@ export interface SettingsReply {
   values: Record<string, Value>;
   /** The name of the embedding model, or "" if none is installed. */
   model: string;
-  /** For each MCP client, the text that connects it to Gateway and the place where that text belongs. */
-  clients: { client: string; place: string; configuration: string }[];
+}
+
+const COUNT: NumberRange = { min: 1, isWhole: true };
+
+/** Returns the field for the classifier's score from which something happens. */
+function thresholdField(name: string, label: string, defaultValue: number): Field {
+  return { key: `injection.${name}`, label, defaultValue, range: { min: 0, max: 1, isWhole: false } };
 }
 
 /** Returns the field for a switch, which lets agents do something always, after a confirmation, or never. */
@@ -95,9 +110,21 @@ export const GROUPS: Record<string, Field[]> = {
       options: ["instant", "human"],
       help: "At a human pace you can follow the pointer and the typing.",
     },
-    { key: "recording.interval", label: "Time between a timelapse's frames", defaultValue: "1s" },
-    { key: "recording.fps", label: "Frames a second when played", defaultValue: 15 },
-    { key: "idle_stop", label: "Stop an idle headless browser after", defaultValue: "30m", help: "0 for never." },
+    {
+      key: "recording.interval",
+      label: "Time between a timelapse's frames",
+      defaultValue: "1s",
+      isDuration: true,
+      help: "Such as 500ms or 5s.",
+    },
+    { key: "recording.fps", label: "Frames a second when played", defaultValue: 15, range: { ...COUNT, max: 60 } },
+    {
+      key: "idle_stop",
+      label: "Stop an idle headless browser after",
+      defaultValue: "30m",
+      isDuration: true,
+      help: "Such as 30m or 2h, or 0 for never.",
+    },
   ],
   Memory: [
     { key: "memory.enabled", label: "Remember what agents read", defaultValue: true },
@@ -119,8 +146,8 @@ export const GROUPS: Record<string, Field[]> = {
   ),
   Tasks: [
     ...serviceFields("tasks", ["none", "anthropic", "openai"], "It is sent what a task reads."),
-    { key: "tasks.max_steps", label: "Steps for each message", defaultValue: 50 },
-    { key: "tasks.max_tokens", label: "Tokens for each message", defaultValue: 1_000_000 },
+    { key: "tasks.max_steps", label: "Steps for each message", defaultValue: 50, range: COUNT },
+    { key: "tasks.max_tokens", label: "Tokens for each message", defaultValue: 1_000_000, range: COUNT },
   ],
   "Injection classifier": [
     { key: "injection.enabled", label: "Score the text of pages", defaultValue: false },
@@ -130,9 +157,9 @@ export const GROUPS: Record<string, Field[]> = {
       defaultValue: "",
       help: "A folder, or a name that gw-model pull --classifier has fetched.",
     },
-    { key: "injection.log", label: "Log from", defaultValue: 0.4 },
-    { key: "injection.warn", label: "Warn from", defaultValue: 0.75 },
-    { key: "injection.withhold", label: "Withhold from", defaultValue: 0.92 },
+    thresholdField("log", "Log from a score of", 0.4),
+    thresholdField("warn", "Warn from a score of", 0.75),
+    thresholdField("withhold", "Withhold from a score of", 0.92),
   ],
 };
 
@@ -145,20 +172,6 @@ export function valueOf(field: Field, settings: SettingsReply): Value {
   if (text === "true") return "allow";
   if (text === "false") return "deny";
   return text.toLowerCase();
-}
-
-/** Converts a control's submitted text to the field's type. An unchecked checkbox submits `undefined`. */
-export function parseValue(field: Field, submitted: string | undefined): Value {
-  if (typeof field.defaultValue === "boolean") return submitted !== undefined;
-  const text = (submitted ?? "").trim();
-  if (Array.isArray(field.defaultValue)) return text.split(/\s*\n\s*/).filter(Boolean);
-  if (typeof field.defaultValue === "number") return Number(text);
-  return text;
-}
-
-/** Returns the lines that show a value: one for each item of a list, or else a single line. */
-export function linesOf(value: Value): string[] {
-  return Array.isArray(value) ? value : [String(value)];
 }
 
 /** Reports whether two values are equal. Lists are compared item by item. */

@@ -1,4 +1,4 @@
-// Formatting of times and sizes for display.
+// Formatting of times, sizes and messages for display.
 
 /** Formats Unix milliseconds as the local time of day, on a 24-hour clock. */
 export function formatTime(unixMillis: number): string {
@@ -19,5 +19,12 @@ export function formatDuration(millis: number): string {
 export function formatSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   if (bytes < 1e6) return `${Math.round(bytes / 1000)} kB`;
-  return `${(bytes / 1e6).toFixed(1)} MB`;
+  if (bytes < 1e9) return `${(bytes / 1e6).toFixed(1)} MB`;
+  return `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+/** Gives one of the host's messages a capital and a full stop. A first word such as a path is left as it is. */
+export function formatSentence(message: string): string {
+  const capitalised = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return /[.?!]$/.test(capitalised) ? capitalised : `${capitalised}.`;
 }

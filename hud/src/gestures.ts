@@ -1,5 +1,6 @@
 // Forwards the person's mouse and keyboard events to the host, as the messages of bridge/host/hudserver/gesture.go.
 
+import { copySelection } from "./copy";
 import { live } from "./host";
 import type { Point } from "./types";
 
@@ -29,6 +30,10 @@ function isPaste(event: KeyboardEvent): boolean {
   return (isShortcut(event) && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
 }
 
+function isCopyOrCut(event: KeyboardEvent): boolean {
+  return isShortcut(event) && !event.altKey && ["c", "x", "insert"].includes(event.key.toLowerCase());
+}
+
 /** Returns the text that a key types, or "" if it types nothing. */
 function textOf(event: KeyboardEvent): string {
   if (event.key === "Enter") return "\r";
@@ -42,6 +47,8 @@ function sendKey(event: KeyboardEvent): void {
   // Any forwarded key takes the session over, which a modifier alone must not do.
   if (MODIFIER_KEYS.includes(event.key)) return;
   event.preventDefault();
+  // The selection is read before the key arrives, because a cut removes it.
+  if (event.type === "keydown" && isCopyOrCut(event)) void copySelection();
   live.send({
     type: event.type,
     key: event.key,

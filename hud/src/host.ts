@@ -1,6 +1,7 @@
 // The connection to the host: HTTP calls, and a WebSocket for live updates and the person's input.
 
-import type { Failure, Frame, PointerSample, State, TimelineEvent } from "./types";
+import { formatSentence } from "./format";
+import type { Failure, Frame, PointerSample, Popup, State, TimelineEvent } from "./types";
 
 /**
  * The host's address and the bearer token for it. The HUD keeps these defaults, since the host serves it and
@@ -23,24 +24,36 @@ export function sendJSON(socket: WebSocket | undefined, message: object): boolea
 
 /** An error that the host has returned for a call. */
 export class CallError extends Error {
-  readonly code: string;
+  readonly failure: Failure;
 
   constructor(failure: Failure) {
     super(failure.message);
-    this.code = failure.code;
+    this.failure = failure;
   }
 }
 
-/** Calls a tool or a HUD command, and returns its reply. `scope` is from `scopeOf`, or "" if no session is needed. */
-export async function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
+/** Words an error for the person. The hint is left out unless `withHint` is set, since many hints are for agents. */
+export function explain(error: unknown, withHint = false): string {
+  const hint = withHint && error instanceof CallError ? error.failure.hint : "";
+  return [(error as Error).message, hint].filter(Boolean).map(formatSentence).join(" ");
+}
+
+const NOT_RUNNING = "Gateway is not running.";
+
+/** Posts to the host, and returns its reply. */
+export async function post<T>(path: string, body: BodyInit): Promise<T> {
   const headers: HeadersInit = endpoint.token ? { Authorization: `Bearer ${endpoint.token}` } : {};
-  const request = { method: "POST", body: JSON.stringify(args), headers };
-  const response = await fetch(`http://${endpoint.host}/api/${name}?${scope}`, request).catch(() => null);
-  if (!response) throw new Error("Gateway is not running.");
+  const response = await fetch(`http://${endpoint.host}${path}`, { method: "POST", body, headers }).catch(() => null);
+  if (!response) throw new Error(NOT_RUNNING);
   if (response.status === 401 && endpoint.token) throw new Error("Gateway does not know this pairing.");
   const reply = (await response.json()) as T & { error?: Failure };
   if (reply.error) throw new CallError(reply.error);
   return reply;
+}
+
+/** Calls a tool or a HUD command, and returns its reply. `scope` is from `scopeOf`, or "" if no session is needed. */
+export function call<T = object>(name: string, scope = "", args: object = {}): Promise<T> {
+  return post<T>(`/api/${name}?${scope}`, JSON.stringify(args));
 }
 
 const RECONNECT_MS = 1000;
@@ -56,6 +69,9 @@ interface Update {
   state?: State;
   events?: TimelineEvent[];
   points?: PointerSample[];
+  /** Null when the pop-up has ended. */
+  popup?: Popup | null;
+  reply?: { id: number; text: string; error?: Failure };
 }
 
 /** The WebSocket on which the host pushes state, timeline events and frames. Set the callbacks, and then connect. */
@@ -68,11 +84,15 @@ class LiveConnection {
   onPoints: (points: PointerSample[]) => void = () => {};
   /** Receives each frame of the watched tab, and must close the frame's bitmap when done with it. */
   onFrame: (frame: Frame) => void = () => {};
+  /** Receives each pop-up that the person's input opens in the watched tab, and null when it has ended. */
+  onPopup: (popup: Popup | null) => void = () => {};
   /** Runs when the connection is lost. The default reconnects after a delay. */
   onClose: () => void = () => void setTimeout(() => this.connect(), RECONNECT_MS);
   #socket: WebSocket | undefined;
   /** The latest watch message, which is sent again after reconnecting. The host puts its serial in every frame. */
   #watchMessage = { type: "watch", query: "", serial: 0 };
+  #lastRequestID = 0;
+  #unanswered = new Map<number, PromiseWithResolvers<string>>();
 
   connect(): void {
     const socket = openSocket("/live", endpoint.token);
@@ -84,6 +104,9 @@ class LiveConnection {
       else void this.#receiveFrame(data);
     });
     socket.addEventListener("close", () => {
+      for (const request of this.#unanswered.values()) request.reject(new Error(NOT_RUNNING));
+      this.#unanswered.clear();
+      this.onPopup(null);
       this.onState(null);
       this.onClose();
     });
@@ -94,16 +117,37 @@ class LiveConnection {
     sendJSON(this.#socket, message);
   }
 
+  /** Asks the host something about the watched tab. The host handles it after all the input that was sent before. */
+  request(type: "flush" | "copy" | "choose" | "cancel" | "files", text = ""): Promise<string> {
+    const id = ++this.#lastRequestID;
+    if (!sendJSON(this.#socket, { type, id, text })) return Promise.reject(new Error(NOT_RUNNING));
+    const reply = Promise.withResolvers<string>();
+    this.#unanswered.set(id, reply);
+    return reply.promise;
+  }
+
+  /** Waits until the host has handled all input. Input that arrived after a hand-back would take the session again. */
+  async flush(): Promise<void> {
+    // Without a connection, no input is on its way.
+    await this.request("flush").catch(() => {});
+  }
+
   /** Asks for the frames of the tab in `scope`, in place of the previous tab's. An empty scope stops the frames. */
   watch(scope: string): void {
     this.#watchMessage = { type: "watch", query: scope, serial: this.#watchMessage.serial + 1 };
     this.send(this.#watchMessage);
   }
 
-  #receiveUpdate({ state, events, points }: Update): void {
+  #receiveUpdate({ state, events, points, popup, reply }: Update): void {
     if (state) this.onState(state);
     if (events) this.onEvents(events);
     if (points) this.onPoints(points);
+    if (popup !== undefined) this.onPopup(popup);
+    if (!reply) return;
+    const request = this.#unanswered.get(reply.id);
+    this.#unanswered.delete(reply.id);
+    if (reply.error) request?.reject(new CallError(reply.error));
+    else request?.resolve(reply.text);
   }
 
   async #receiveFrame(data: ArrayBuffer): Promise<void> {

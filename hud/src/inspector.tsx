@@ -1,7 +1,6 @@
 // The tabbed panes below the live picture: the last read, console, network, downloads and more.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
 import { useCall } from "./calls";
 import { formatDuration, formatSize, formatTime } from "./format";
 import { Memory } from "./memory";
@@ -9,6 +8,17 @@ import { Recordings } from "./recordings";
 import { scopeOf } from "./sessions";
 import type { Session, Tab, TimelineEvent } from "./types";
 import { Empty } from "./widgets";
+
+export const PANE_NAMES = [
+  "Last read",
+  "Console",
+  "Network",
+  "Downloads",
+  "Memory",
+  "Decisions",
+  "Recordings",
+] as const;
+export type PaneName = (typeof PANE_NAMES)[number];
 
 const REFRESH_MS = 1000;
 const MAX_ROWS = 200;
@@ -174,54 +184,57 @@ interface InspectorProps {
   lastRead: TimelineEvent | undefined;
   /** The decision events of all sessions. */
   decisions: TimelineEvent[];
+  selected: PaneName;
+  onSelect: (name: PaneName) => void;
 }
 
 /** The tab list and the selected pane. Only the selected pane is mounted, so the others do not poll the host. */
-export function Inspector({ session, tab, lastRead, decisions }: InspectorProps): VNode {
+export function Inspector({ session, tab, lastRead, decisions, selected, onSelect }: InspectorProps): VNode {
   const scope = scopeOf(session, tab);
-  const panes = [
-    { name: "Last read", content: <LastRead event={lastRead} /> },
-    { name: "Console", content: <Console scope={scope} /> },
-    { name: "Network", content: <Network scope={scope} /> },
-    { name: "Downloads", content: <Downloads scope={scope} /> },
-    { name: "Memory", content: <Memory /> },
-    { name: "Decisions", content: <Decisions decisions={decisions} /> },
-    { name: "Recordings", content: <Recordings session={session} /> },
-  ];
-  const [selected, setSelected] = useState(0);
+  const panes: Record<PaneName, VNode> = {
+    "Last read": <LastRead event={lastRead} />,
+    Console: <Console scope={scope} />,
+    Network: <Network scope={scope} />,
+    Downloads: <Downloads scope={scope} />,
+    Memory: <Memory scope={scopeOf(session)} />,
+    Decisions: <Decisions decisions={decisions} />,
+    Recordings: <Recordings session={session} />,
+  };
+  const position = PANE_NAMES.indexOf(selected);
   const onKeyDown = (event: KeyboardEvent): void => {
-    const indexByKey: Record<string, number> = {
-      ArrowRight: (selected + 1) % panes.length,
-      ArrowLeft: (selected + panes.length - 1) % panes.length,
+    const count = PANE_NAMES.length;
+    const positionByKey: Record<string, number> = {
+      ArrowRight: (position + 1) % count,
+      ArrowLeft: (position + count - 1) % count,
       Home: 0,
-      End: panes.length - 1,
+      End: count - 1,
     };
-    const next = indexByKey[event.key];
+    const next = positionByKey[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    setSelected(next);
+    onSelect(PANE_NAMES[next] ?? selected);
     document.getElementById(`pane-${next}`)?.focus();
   };
   return (
     <section class="card inspector" aria-label="Details">
       <div role="tablist" aria-label="Details" onKeyDown={onKeyDown}>
-        {panes.map(({ name }, i) => (
+        {PANE_NAMES.map((name, i) => (
           <button
             key={name}
             id={`pane-${i}`}
             type="button"
             role="tab"
-            aria-selected={i === selected}
+            aria-selected={name === selected}
             aria-controls="pane"
-            tabindex={i === selected ? 0 : -1}
-            onClick={() => setSelected(i)}
+            tabindex={name === selected ? 0 : -1}
+            onClick={() => onSelect(name)}
           >
             {name}
           </button>
         ))}
       </div>
-      <div id="pane" role="tabpanel" tabindex={0} aria-labelledby={`pane-${selected}`}>
-        {panes[selected]?.content}
+      <div id="pane" role="tabpanel" tabindex={0} aria-labelledby={`pane-${position}`}>
+        {panes[selected]}
       </div>
     </section>
   );

@@ -3,16 +3,17 @@
 import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Banners } from "./banners";
-import { Browser } from "./browser";
+import { CopyDialog } from "./copy";
 import { live } from "./host";
-import { Inspector } from "./inspector";
+import { LivePage } from "./livepage";
 import { Manual } from "./manual";
+import { loadPreferences } from "./preferences";
 import { NO_SESSION, useSelection } from "./selection";
 import { isFrom, type SessionItem } from "./sessions";
 import { Settings } from "./settings";
-import { mergeEvents, Timeline } from "./timeline";
+import { mergeEvents } from "./timeline";
 import { showToast, Toast } from "./toast";
-import { restoreTheme, TopBar } from "./topbar";
+import { TopBar } from "./topbar";
 import type { State, TimelineEvent } from "./types";
 
 const openedAt = Date.now();
@@ -38,7 +39,8 @@ function App(): VNode {
     addEventListener("hashchange", () => setPage(location.hash));
   }, []);
 
-  const { session, tab, selectSession, selectTab, selectItem } = useSelection(state, events);
+  const selection = useSelection(state, events);
+  const { session, tab, selectSession, selectItem } = selection;
   const sessionEvents = session === NO_SESSION ? events : events.filter((event) => isFrom(event, session));
   const showPageOf = (item: SessionItem): void => {
     selectItem(item);
@@ -51,20 +53,10 @@ function App(): VNode {
   }, [waitingCount]);
 
   const renderPage = (): VNode => {
-    if (page === "#settings") return <Settings />;
+    if (page === "#settings") return <Settings trouble={state?.trouble} />;
     if (page === "#manual") return <Manual />;
-    return (
-      <div class="live">
-        <Browser session={session} tab={tab} onSelectTab={selectTab} />
-        <Timeline events={sessionEvents.filter((event) => event.kind !== "decision")} />
-        <Inspector
-          session={session}
-          tab={tab}
-          lastRead={sessionEvents.findLast((event) => event.read)}
-          decisions={events.filter((event) => event.kind === "decision")}
-        />
-      </div>
-    );
+    const decisions = events.filter((event) => event.kind === "decision");
+    return <LivePage selection={selection} events={sessionEvents} decisions={decisions} />;
   };
   return (
     <>
@@ -72,6 +64,7 @@ function App(): VNode {
       <main>
         <Banners state={state} tab={tab} session={page === "" ? session : undefined} onShow={showPageOf} />
         {renderPage()}
+        <CopyDialog />
         <Toast />
       </main>
     </>
@@ -80,5 +73,4 @@ function App(): VNode {
 
 // Remove the link's single-use key from the address bar.
 history.replaceState(null, "", `/${location.hash}`);
-restoreTheme();
-render(<App />, document.body);
+void loadPreferences().then(() => render(<App />, document.body));

@@ -3,8 +3,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useCall } from "./calls";
-import type { SettingsReply } from "./config";
-import { showError, showToast } from "./toast";
+import { copyText } from "./copy";
 
 /** The page's help texts, by heading. */
 const TOPICS: Record<string, string> = {
@@ -20,36 +19,50 @@ const TOPICS: Record<string, string> = {
     "An agent that meets a CAPTCHA, an age check or a sign-in asks for you, at the top of this page and on your " +
     "desktop. Do what is needed, and press Done or Cancel, with a note if you like. Confirmations come in the " +
     "same place, and only you can grant them.",
+  "Lists, files and copying":
+    "A dropdown, a date, a colour or a file chooser opens over the picture. Select text there, and copy it as " +
+    "usual. After a page's own Copy button, press the copy button in the toolbar.",
   Keyboard:
-    "Tab to the picture and press Enter to type into the page. Shift+Escape leaves it. Pasting works. The " +
-    "browser's own pop-ups are not in the picture, so choose in a dropdown with the arrow keys.",
+    "Tab to the picture and press Enter to type into the page. Shift+Escape leaves it. The arrow keys move the " +
+    "handles between the panes.",
 };
 
+/** The text that connects one MCP client to Gateway, and the place where that text belongs. */
+interface Setup {
+  client: string;
+  place: string;
+  configuration: string;
+}
+
 /** Shows the configuration that connects the selected MCP client to Gateway. */
-function ClientSetup(): VNode {
-  const { reply: settings } = useCall<SettingsReply>("settings", "", {});
+function ClientChoice(): VNode {
+  const { reply, error } = useCall<{ clients: Setup[] }>("clients", "", {});
   const [clientIndex, setClientIndex] = useState(0);
-  const setup = settings?.clients[clientIndex];
-  const copy = (): void =>
-    void navigator.clipboard.writeText(setup?.configuration ?? "").then(
-      () => showToast("Copied."),
-      () => showError("The browser has refused to copy."),
-    );
+  const setup = reply?.clients[clientIndex];
+  if (!setup) return <p>{error && `${error} The command gw-mcp setup CLIENT prints the configuration too.`}</p>;
   return (
-    <section class="card padded" aria-labelledby="clients">
-      <h2 id="clients">Connect an agent</h2>
+    <>
       <div class="row">
         <select aria-label="MCP client" onChange={(event) => setClientIndex(event.currentTarget.selectedIndex)}>
-          {settings?.clients.map(({ client }) => (
+          {reply?.clients.map(({ client }) => (
             <option key={client}>{client}</option>
           ))}
         </select>
-        <button type="button" onClick={copy}>
+        <button type="button" onClick={() => void copyText(setup.configuration)}>
           Copy
         </button>
       </div>
-      <p class="quiet">Merge this into {setup?.place}:</p>
-      <pre class="sample">{setup?.configuration}</pre>
+      <p class="quiet">Merge this into {setup.place}:</p>
+      <pre class="sample">{setup.configuration}</pre>
+    </>
+  );
+}
+
+function ClientSetup(): VNode {
+  return (
+    <section class="card padded" aria-labelledby="clients">
+      <h2 id="clients">Connect an agent</h2>
+      <ClientChoice />
       <p class="quiet">An agent with a shell needs only the commands, which gw-mcp skill describes to it:</p>
       <pre class="sample">
         {"gw-browser open example.com\ngw-act click --name 'Learn more'\ngw-browser ask 'Please sign in'"}

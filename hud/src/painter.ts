@@ -1,11 +1,11 @@
 // Draws a tab's latest frame on a canvas, with the marks and the pointer's trail on top.
 
-import type { Frame, Point, PointerSample } from "./types";
+import type { Frame, Point, PointerSample, Rect } from "./types";
 
 /** A control's number, and its box in the viewport. */
 export interface Mark {
   id: number;
-  rect: Point & { width: number; height: number };
+  rect: Rect;
 }
 
 const MARK_COLOR = "#6d28d9";
@@ -57,8 +57,19 @@ export class Painter {
     if (!this.#frame) return null;
     const box = this.#canvas.getBoundingClientRect();
     const scale = this.#scaleOf(this.#frame);
-    const leftMargin = (box.width - this.#frame.width * scale) / 2;
-    return { x: (clientX - box.left - leftMargin) / scale, y: (clientY - box.top) / scale };
+    return { x: (clientX - box.left - this.#leftMarginOf(this.#frame)) / scale, y: (clientY - box.top) / scale };
+  }
+
+  /** Converts a box of the page to one within the canvas's box. It returns undefined until there is a frame. */
+  toCanvasRect({ x, y, width, height }: Rect): Rect | undefined {
+    if (!this.#frame) return undefined;
+    const scale = this.#scaleOf(this.#frame);
+    return {
+      x: this.#leftMarginOf(this.#frame) + x * scale,
+      y: y * scale,
+      width: width * scale,
+      height: height * scale,
+    };
   }
 
   /** Redraws everything. */
@@ -81,6 +92,10 @@ export class Painter {
   #scaleOf({ width, height }: Frame): number {
     const box = this.#canvas.getBoundingClientRect();
     return Math.min(box.width / width, box.height / height);
+  }
+
+  #leftMarginOf(frame: Frame): number {
+    return (this.#canvas.getBoundingClientRect().width - frame.width * this.#scaleOf(frame)) / 2;
   }
 
   #paintMarks(context: CanvasRenderingContext2D, pageWidth: number, badgeHeight: number): void {

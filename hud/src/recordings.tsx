@@ -6,7 +6,7 @@ import { tryCall, useCall } from "./calls";
 import { formatDateTime, formatSize } from "./format";
 import { scopeOf } from "./sessions";
 import type { Session } from "./types";
-import { Empty } from "./widgets";
+import { Empty, Modal } from "./widgets";
 
 const MAX_RECORDINGS = 100;
 const REFRESH_MS = 1000;
@@ -19,7 +19,7 @@ interface Recording {
   active?: boolean;
 }
 
-/** The Recordings pane. At most one video plays at a time. */
+/** The Recordings pane. A video plays in a dialog, which is as large as the window allows. */
 export function Recordings({ session }: { session: Session }): VNode {
   const scope = scopeOf(session);
   const listArgs = { limit: MAX_RECORDINGS };
@@ -50,14 +50,9 @@ export function Recordings({ session }: { session: Session }): VNode {
               <span class="quiet">
                 {formatSize(bytes)} · {active ? "recording" : formatDateTime(modified)}
               </span>
-              {playing === filename && <video src={urlOf(filename)} aria-label={filename} controls autoplay muted />}
             </div>
-            <button
-              type="button"
-              aria-expanded={playing === filename}
-              onClick={() => setPlaying(playing === filename ? "" : filename)}
-            >
-              {playing === filename ? "Close" : "Play"}
+            <button type="button" onClick={() => setPlaying(filename)}>
+              Play
             </button>
             <a href={urlOf(filename)} download={filename}>
               Save
@@ -65,6 +60,11 @@ export function Recordings({ session }: { session: Session }): VNode {
           </li>
         ))}
       </ul>
+      {playing && (
+        <Modal title={playing} onClose={() => setPlaying("")}>
+          <video src={urlOf(playing)} aria-label={playing} controls autoplay muted />
+        </Modal>
+      )}
     </div>
   );
 }

@@ -1,10 +1,12 @@
 // The live picture of one tab, through which the person can also operate the page.
 
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { forwardKeyboard, forwardMouse, type InputSource } from "./gestures";
 import { call, live } from "./host";
 import { type Mark, Painter } from "./painter";
+import { PopupPanel } from "./popup";
+import type { Popup } from "./types";
 
 const MARKS_REFRESH_MS = 500;
 
@@ -61,9 +63,12 @@ export function Screen({ scope, showMarks }: { scope: string; showMarks: boolean
   const canvas = useRef<HTMLCanvasElement>(null);
   const textArea = useRef<HTMLTextAreaElement>(null);
   const painter = useRef<Painter | null>(null);
+  const [opened, setOpened] = useState<{ popup: Popup; key: number } | null>(null);
 
   useEffect(() => {
     if (!canvas.current || !textArea.current) return undefined;
+    let count = 0;
+    live.onPopup = (popup) => setOpened(popup && { popup, key: ++count });
     painter.current = new Painter(canvas.current);
     return watchTab(scope, painter.current, canvas.current, textArea.current);
   }, []);
@@ -92,6 +97,14 @@ export function Screen({ scope, showMarks }: { scope: string; showMarks: boolean
       <p class="hint" aria-hidden="true">
         Typing goes to the page · <kbd>Shift</kbd> <kbd>Esc</kbd> leaves it
       </p>
+      {opened && (
+        <PopupPanel
+          key={opened.key}
+          popup={opened.popup}
+          box={opened.popup.rect ? painter.current?.toCanvasRect(opened.popup.rect) : undefined}
+          onClose={() => setOpened(null)}
+        />
+      )}
     </div>
   );
 }

@@ -1,10 +1,12 @@
 // The form on the Settings page that lists, stores and deletes secrets. The host never sends a secret's value back.
 
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { tryCall, useCall } from "./calls";
-import { call, CallError } from "./host";
-import { showError, showToast } from "./toast";
-import { IconButton, onSubmit } from "./widgets";
+import { useDraft } from "./drafts";
+import { call, CallError, explain } from "./host";
+import { useMistakes } from "./mistakes";
+import { IconButton, LabelledField, onSubmit } from "./widgets";
 
 interface Secret {
   name: string;
@@ -14,22 +16,19 @@ interface Secret {
   totp?: boolean;
 }
 
-/** Stores a secret, and reports whether that succeeded. If the name is taken, the person must confirm first. */
+const EMPTY_FORM = { name: "", origins: "", value: "", totp: false };
+
+/** Stores a secret. If the name is taken, the person must confirm first, and it returns false if they do not. */
 async function storeSecret(secret: object): Promise<boolean> {
   try {
     await call("set_secret", "", secret);
-    return true;
   } catch (error) {
-    const { message } = error as Error;
-    const wouldReplace = error instanceof CallError && error.code === "HUMAN_REQUIRED";
-    if (!wouldReplace) {
-      showError(message);
-      return false;
-    }
-    const sentence = message.replace(/^t/, "T");
-    if (!confirm(`${sentence}. Replace it? Its value cannot be brought back.`)) return false;
-    return tryCall("set_secret", "", { ...secret, replace: true });
+    const wouldReplace = error instanceof CallError && error.failure.code === "HUMAN_REQUIRED";
+    if (!wouldReplace) throw error;
+    if (!confirm(`${explain(error)} Replace it? Its value cannot be brought back.`)) return false;
+    await call("set_secret", "", { ...secret, replace: true });
   }
+  return true;
 }
 
 function describe({ origins, totp }: Secret): string {
@@ -40,14 +39,42 @@ function describe({ origins, totp }: Secret): string {
 /** The list of secrets, and the fields for a new secret. */
 export function Secrets(): VNode {
   const { reply, error, reload } = useCall<{ secrets: Secret[] }>("list_secrets", "", {});
-  const store = onSubmit(async ({ name, origins = "", value, totp }, form) => {
-    const secret = { name: name?.trim(), origins: [origins], value, totp: totp !== undefined };
-    if (await storeSecret(secret)) {
-      form.reset();
-      showToast(`Stored the secret ${secret.name}.`);
+  const [draft, changeDraft] = useDraft("secret", EMPTY_FORM);
+  const [storedName, setStoredName] = useState("");
+  const mistakes = useMistakes();
+  const store = onSubmit(async (_, form) => {
+    const name = draft.name.trim();
+    mistakes.show(form, {});
+    setStoredName("");
+    try {
+      if (!(await storeSecret({ ...draft, name, origins: [draft.origins] }))) return;
+      changeDraft(() => EMPTY_FORM);
+      setStoredName(name);
+      reload();
+    } catch (refusal) {
+      mistakes.showRefusal(form, refusal, explain(refusal, true));
     }
-    reload();
   });
+  const renderField = (name: "name" | "origins" | "value", label: string, attributes: object): VNode => {
+    const onInput = (event: Event): void => {
+      const { value } = event.currentTarget as HTMLInputElement;
+      changeDraft((old) => ({ ...old, [name]: value }));
+      mistakes.clear(name);
+    };
+    const control = (described: object): VNode => (
+      <input
+        name={name}
+        required
+        autocomplete="off"
+        value={draft[name]}
+        onInput={onInput}
+        {...described}
+        {...attributes}
+      />
+    );
+    return <LabelledField id={`secret-${name}`} label={label} error={mistakes.byField[name]} control={control} />;
+  };
+  const stored = reply?.secrets.find(({ name }) => name === storedName);
   const remove = (name: string): void => {
     if (confirm(`Delete the secret ${name}?`)) void tryCall("delete_secret", "", { name }).then(reload);
   };
@@ -66,19 +93,24 @@ export function Secrets(): VNode {
           </li>
         ))}
       </ul>
-      <label class="field">
-        Name <input name="name" required autocomplete="off" />
-      </label>
-      <label class="field">
-        Sites <input name="origins" required autocomplete="off" placeholder="https://shop.example" />
-      </label>
-      <label class="field">
-        Value <input name="value" type="password" required autocomplete="new-password" />
-      </label>
+      {renderField("name", "Name", {})}
+      {renderField("origins", "Sites", { placeholder: "https://shop.example" })}
+      {renderField("value", "Value", { type: "password", autocomplete: "new-password" })}
       <label class="check">
-        <input name="totp" type="checkbox" /> It is an authenticator's key
+        <input
+          name="totp"
+          type="checkbox"
+          checked={draft.totp}
+          onChange={({ currentTarget: { checked } }) => changeDraft((old) => ({ ...old, totp: checked }))}
+        />{" "}
+        It is an authenticator's key
       </label>
-      <button>Store the secret</button>
+      <div class="row">
+        <button>Store the secret</button>
+        <small role="status" class={mistakes.ofForm ? "failed" : undefined}>
+          {mistakes.ofForm || (stored && `Stored the secret ${stored.name}, for ${stored.origins.join(", ")}.`)}
+        </small>
+      </div>
     </form>
   );
 }

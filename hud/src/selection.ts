@@ -1,7 +1,7 @@
 // Decides which session and tab the HUD displays. The HUD follows the agents, but never swaps the page under the
 // person's pointer.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { activeTabOf, findSession, findTab, isFrom, scopeOf, type SessionItem } from "./sessions";
 import type { Session, State, Tab, TimelineEvent } from "./types";
 
@@ -20,15 +20,30 @@ export interface Selection {
   selectItem: (item: SessionItem) => void;
 }
 
+/** What the person has selected. A tab stays selected only while its session has the same `activeScope`. */
+interface Stored {
+  scope: string;
+  tab: { id: string; activeScope: string };
+}
+
+/** The selection is kept in this browser tab's storage, so that it survives a reload. */
+const STORAGE_KEY = "selection";
+
+function readStored(): Stored {
+  const nothing: Stored = { scope: "", tab: { id: "", activeScope: "" } };
+  return (JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null") as Stored | null) ?? nothing;
+}
+
 /** Returns a key that changes whenever the session or its active tab does. */
 function activeScopeOf(session: Session): string {
   return scopeOf(session, activeTabOf(session));
 }
 
-/** Returns the session to display if none is selected: one that needs the person, or else the last to act. */
+/** Returns the session to display if none is selected: one that the person holds or is needed in, or the last to act. */
 function defaultSession(state: State | null | undefined, events: TimelineEvent[]): Session {
   const sessions = state?.sessions ?? [];
   return (
+    sessions.find((session) => session.held === "taken") ??
     findSession(sessions, state?.requests[0]) ??
     findSession(sessions, state?.confirmations[0]) ??
     findSession(sessions, events.at(-1)) ??
@@ -45,8 +60,12 @@ function defaultTab(state: State | null | undefined, session: Session): Tab | un
 
 /** Tracks the displayed session and tab as the host's state changes. */
 export function useSelection(state: State | null | undefined, events: TimelineEvent[]): Selection {
-  const [selectedScope, selectSession] = useState("");
-  const [selectedTab, setSelectedTab] = useState({ id: "", activeScope: "" });
+  const [selectedScope, selectSession] = useState(() => readStored().scope);
+  const [selectedTab, setSelectedTab] = useState(() => readStored().tab);
+  useEffect(() => {
+    const stored: Stored = { scope: selectedScope, tab: selectedTab };
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(stored));
+  }, [selectedScope, selectedTab]);
 
   const sessions = state?.sessions ?? [];
   const session = sessions.find((listed) => scopeOf(listed) === selectedScope) ?? defaultSession(state, events);
@@ -59,14 +78,18 @@ export function useSelection(state: State | null | undefined, events: TimelineEv
   const activeScope = activeScopeOf(session);
   const selectTab = (id: string): void => setSelectedTab({ id, activeScope });
   useEffect(() => {
-    setSelectedTab((last) => (last.activeScope === activeScope ? last : { id: "", activeScope }));
+    if (state) setSelectedTab((last) => (last.activeScope === activeScope ? last : { id: "", activeScope }));
   }, [activeScope]);
   const validSelection = selectedTab.activeScope === activeScope ? findTab(session, selectedTab.id) : undefined;
   const tab = validSelection ?? defaultTab(state, session);
 
   // Pin the displayed tab while the person holds the session, since the agent can still read other tabs.
+  const wasHeld = useRef(false);
   useEffect(() => {
-    selectTab(session.held && tab ? tab.id : "");
+    if (!state) return;
+    if (session.held && tab) selectTab(tab.id);
+    else if (wasHeld.current) selectTab("");
+    wasHeld.current = Boolean(session.held);
   }, [session.held]);
 
   const selectItem = (item: SessionItem): void => {

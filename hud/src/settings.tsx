@@ -1,82 +1,29 @@
 // The Settings page: the person's config.toml as a set of forms, and their secrets.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useCall } from "./calls";
-import {
-  type Field,
-  GROUPS,
-  isSameValue,
-  linesOf,
-  parseValue,
-  type SettingsReply,
-  type Value,
-  valueOf,
-} from "./config";
-import { call } from "./host";
+import { type Field, GROUPS, isSameValue, type SettingsReply, type Value, valueOf } from "./config";
+import { useDraft } from "./drafts";
+import { readText, textOf } from "./fieldtext";
+import { call, explain } from "./host";
+import { useMistakes } from "./mistakes";
 import { Secrets } from "./secrets";
-import { showError, showToast } from "./toast";
-import { onSubmit } from "./widgets";
+import { SettingField } from "./settingfield";
+import { Empty, onSubmit } from "./widgets";
 
-const MIN_TEXTAREA_ROWS = 2;
-const MAX_TEXTAREA_ROWS = 8;
 /** The message after saving quotes a list of up to this many items. A longer list is only counted. */
 const MAX_QUOTED_ITEMS = 12;
 
-interface FieldProps {
-  field: Field;
-  value: Value;
+/** An unsaved change of one setting. */
+interface Edit {
+  text: string;
+  /** The value that the form showed before the change. */
+  shown: Value;
 }
 
-/** The checkbox, dropdown, text area or input for a field. It is uncontrolled, so `value` is only its initial value. */
-function Control({ field, value }: FieldProps): VNode {
-  const common = { id: field.key, name: field.key, "aria-describedby": field.help && `${field.key}-help` };
-  if (typeof field.defaultValue === "boolean") {
-    return <input {...common} type="checkbox" defaultChecked={value === true} />;
-  }
-  if (field.options) {
-    // Preact's types lack defaultSelected, so it is passed in a spread.
-    return (
-      <select {...common}>
-        {field.options.map((option) => (
-          <option key={option} {...{ defaultSelected: option === value }}>
-            {option}
-          </option>
-        ))}
-      </select>
-    );
-  }
-  if (Array.isArray(field.defaultValue)) {
-    const lines = linesOf(value);
-    const rows = Math.min(Math.max(lines.length + 1, MIN_TEXTAREA_ROWS), MAX_TEXTAREA_ROWS);
-    return <textarea {...common} rows={rows} spellcheck={false} defaultValue={lines.join("\n")} />;
-  }
-  return <input {...common} required={field.defaultValue !== ""} defaultValue={String(value)} />;
-}
-
-function LabelledControl({ field, value }: FieldProps): VNode {
-  if (typeof field.defaultValue === "boolean") {
-    return (
-      <label class="check">
-        <Control field={field} value={value} /> {field.label}
-      </label>
-    );
-  }
-  return (
-    <div class="field">
-      <label for={field.key}>{field.label}</label>
-      <Control field={field} value={value} />
-      {field.help && <small id={`${field.key}-help`}>{field.help}</small>}
-    </div>
-  );
-}
-
-/** Overwrites the content of a field's control. */
-function setControl(form: HTMLFormElement, field: Field, value: Value): void {
-  const input = form.elements.namedItem(field.key) as HTMLInputElement;
-  if (typeof field.defaultValue === "boolean") input.checked = value === true;
-  else input.value = linesOf(value).join("\n");
-}
+/** The edits of a form, by their settings' keys. */
+type Edits = Record<string, Edit>;
 
 function describeList(items: string[]): string {
   if (items.length === 0) return "none";
@@ -99,56 +46,104 @@ function savedMessage(title: string, edited: Field[], changedElsewhere: Field[],
   return sentences.join(" ");
 }
 
+/** Reads a form's edits. It returns the values that have changed and the mistakes, both by their settings' keys. */
+function readEdits(fields: Field[], edits: Edits): { change: Record<string, Value>; mistakes: Record<string, string> } {
+  const change: Record<string, Value> = {};
+  const mistakes: Record<string, string> = {};
+  for (const field of fields) {
+    const edit = edits[field.key];
+    if (!edit) continue;
+    const reading = readText(field, edit.text);
+    if ("mistake" in reading) mistakes[field.key] = reading.mistake;
+    else if (!isSameValue(reading.value, edit.shown)) change[field.key] = reading.value;
+  }
+  return { change, mistakes };
+}
+
+/** Returns the edits that remain after saving: those that the person has made since pressing Save. */
+function editsSince(sent: Edits, current: Edits, fields: Field[], saved: SettingsReply): Edits {
+  const remaining: Edits = {};
+  for (const field of fields) {
+    const edit = current[field.key];
+    const wasSent = field.key in sent;
+    if (!edit || edit === sent[field.key]) continue;
+    remaining[field.key] = wasSent ? { text: edit.text, shown: valueOf(field, saved) } : edit;
+  }
+  return remaining;
+}
+
 /**
  * The form for one group of settings. It sends only the edited fields, each with the value that the form showed
  * before the edit, so that the host can keep changes that were made to config.toml in the meantime.
  */
 function GroupForm({ title, fields, initial }: { title: string; fields: Field[]; initial: SettingsReply }): VNode {
-  const [shown, setShown] = useState(initial);
-  const save = onSubmit(async (submitted, form) => {
-    const oldValue = (field: Field): Value => valueOf(field, shown);
-    const newValue = (field: Field): Value => parseValue(field, submitted[field.key]);
-    const edited = fields.filter((field) => !isSameValue(newValue(field), oldValue(field)));
-    const unedited = fields.filter((field) => !edited.includes(field));
+  const [settings, setSettings] = useState(initial);
+  const [edits, changeEdits] = useDraft<Edits>(`settings ${title}`, {});
+  const [outcome, setOutcome] = useState("");
+  const mistakes = useMistakes();
+
+  const edit = (field: Field, text: string): void => {
+    changeEdits((old) => ({ ...old, [field.key]: { text, shown: old[field.key]?.shown ?? valueOf(field, settings) } }));
+    mistakes.clear(field.key);
+    setOutcome("");
+  };
+  const save = onSubmit(async (_, form) => {
+    const { change, mistakes: found } = readEdits(fields, edits);
+    setOutcome("");
+    mistakes.show(form, found);
+    if (Object.keys(found).length > 0) return;
+    const edited = fields.filter((field) => field.key in change);
     try {
-      const saved = await call<SettingsReply>("settings", "", {
-        change: Object.fromEntries(edited.map((field) => [field.key, newValue(field)])),
-        shown: Object.fromEntries(edited.map((field) => [field.key, oldValue(field)])),
-      });
-      for (const field of fields) {
-        // Do not overwrite text that the person has typed since pressing Save.
-        const current = new FormData(form).get(field.key) ?? undefined;
-        if (current === submitted[field.key]) setControl(form, field, valueOf(field, saved));
-      }
-      setShown(saved);
-      const changedElsewhere = unedited.filter((field) => !isSameValue(oldValue(field), valueOf(field, saved)));
-      showToast(savedMessage(title, edited, changedElsewhere, saved));
+      const shown = Object.fromEntries(edited.map(({ key }) => [key, edits[key]?.shown]));
+      const saved = await call<SettingsReply>("settings", "", { change, shown });
+      const hasChangedElsewhere = (field: Field): boolean =>
+        !edited.includes(field) && !isSameValue(valueOf(field, settings), valueOf(field, saved));
+      changeEdits((current) => editsSince(edits, current, fields, saved));
+      setSettings(saved);
+      setOutcome(savedMessage(title, edited, fields.filter(hasChangedElsewhere), saved));
     } catch (error) {
-      showError(`Not saved: ${(error as Error).message}`);
+      mistakes.showRefusal(form, error, explain(error));
     }
   });
+
+  const isUnsaved = Object.values(edits).some(({ text, shown }) => text !== textOf(shown));
   return (
     <form class="card padded" aria-label={title} onSubmit={save}>
       <h2>{title}</h2>
       {fields.map((field) => (
-        <LabelledControl key={field.key} field={field} value={valueOf(field, shown)} />
+        <SettingField
+          key={field.key}
+          field={field}
+          text={edits[field.key]?.text ?? textOf(valueOf(field, settings))}
+          error={mistakes.byField[field.key]}
+          onEdit={(text) => edit(field, text)}
+        />
       ))}
       {title === "Memory" && (
         <p class="quiet">
-          {shown.model
-            ? `Search by meaning uses ${shown.model}.`
+          {settings.model
+            ? `Search by meaning uses ${settings.model}.`
             : "Search is by words alone. gw-model pull adds search by meaning."}
         </p>
       )}
-      <button>Save</button>
+      <div class="row">
+        <button class={isUnsaved ? "primary" : undefined}>Save</button>
+        <small role="status" class={mistakes.ofForm ? "failed" : undefined}>
+          {mistakes.ofForm || outcome || (isUnsaved ? "Not saved yet." : "")}
+        </small>
+      </div>
     </form>
   );
 }
 
-/** The Settings page. It reads config.toml once, when it opens. */
-export function Settings(): VNode {
-  const { reply: settings, error } = useCall<SettingsReply>("settings", "", {});
-  if (!settings) return <p class="page failed">{error}</p>;
+/** The Settings page. It reads config.toml when it opens. `trouble` is why the host cannot use that file, if so. */
+export function Settings({ trouble }: { trouble: string | undefined }): VNode {
+  const { reply: settings, error, reload } = useCall<SettingsReply>("settings", "", {});
+  // The person may be repairing the file in an editor.
+  useEffect(() => {
+    if (error) reload();
+  }, [trouble]);
+  if (!settings) return <div class="page">{error && <Empty title="The settings cannot be shown">{error}</Empty>}</div>;
   return (
     <div class="page">
       <p class="quiet">

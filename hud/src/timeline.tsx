@@ -2,20 +2,30 @@
 
 import type { VNode } from "preact";
 import { formatDuration, formatTime } from "./format";
+import { sessionScopeOf } from "./sessions";
 import type { TimelineEvent } from "./types";
 import { Empty } from "./widgets";
 
-const MAX_EVENTS = 200;
+/** The host has the same limits, in bridge/person/handoff/timeline.go. */
+const MAX_EVENTS_PER_LIST = 200;
+const MAX_EVENTS = 2000;
 /** How many of a reply's change lines a collapsed entry shows. */
 const MAX_CHANGES_SHOWN = 3;
 /** Matches a line in an action's reply that reports an added, removed or changed part of the page. */
 const CHANGE_LINE = /^[-+~] /;
+/** Matches the line of a reply that gives a page's title, address and tab. */
+const PAGE_HEADING = / · tab_\d+/;
 const CHANGE_CLASSES: Record<string, string> = { "+": "came", "-": "went" };
 
-/** Returns `events` with `updates` applied: an update replaces the event with its ID, or else is appended. */
+/**
+ * Returns `events` with `updates` applied: an update replaces the event with its ID, or else is appended. Each session
+ * keeps its own latest calls and decisions.
+ */
 export function mergeEvents(events: TimelineEvent[], updates: TimelineEvent[]): TimelineEvent[] {
   const byID = new Map([...events, ...updates].map((event) => [event.id, event]));
-  return [...byID.values()].slice(-MAX_EVENTS);
+  const lists = Map.groupBy(byID.values(), (event) => `${sessionScopeOf(event)} ${event.kind === "decision"}`);
+  const kept = [...lists.values()].flatMap((list) => list.slice(-MAX_EVENTS_PER_LIST));
+  return kept.toSorted((a, b) => a.id - b.id).slice(-MAX_EVENTS);
 }
 
 /** Reports whether an event is a call that has not finished. */
@@ -44,13 +54,25 @@ function fullAnswerOf(event: TimelineEvent): string {
   return [event.text, error].filter(Boolean).join("\n");
 }
 
+/** Returns the line that says what an event was, and the lines that say what it has led to. */
+function summarize(event: TimelineEvent, request: string): { firstLine: string; changes: string[] } {
+  const lines = (outcomeOf(event) || request).split("\n");
+  if (!event.read)
+    return { firstLine: lines[0] ?? "", changes: lines.slice(1).filter((line) => CHANGE_LINE.test(line)) };
+  // What happened during a load, such as a page's error, comes before the line with the address. The page's own content
+  // comes after it, and may have lines that only look like changes.
+  const heading = Math.max(
+    lines.findIndex((line) => PAGE_HEADING.test(line)),
+    0,
+  );
+  return { firstLine: lines[heading] ?? "", changes: lines.slice(0, heading) };
+}
+
 /** One event. Collapsed, it shows the reply's first line and the page's changes; expanded, the whole call. */
 function Entry({ event }: { event: TimelineEvent }): VNode {
   const running = isRunning(event);
   const request = event.kind === "call" ? formatArguments(event.asked) : event.asked;
-  const [firstLine = "", ...otherLines] = (outcomeOf(event) || request).split("\n");
-  // A page's own content may have lines that only look like changes.
-  const changes = event.read ? [] : otherLines.filter((line) => CHANGE_LINE.test(line));
+  const { firstLine, changes } = summarize(event, request);
   const hiddenChanges = changes.length - MAX_CHANGES_SHOWN;
   return (
     <li class={event.error ? "entry failed" : "entry"}>

@@ -2,6 +2,9 @@
 
 import type { VNode } from "preact";
 import { tryCall } from "./calls";
+import { ignoreDoubleClick, ignoreKeyRepeat } from "./clicks";
+import { live } from "./host";
+import { toggleTheme } from "./preferences";
 import { isFrom, scopeOf } from "./sessions";
 import { isRunning } from "./timeline";
 import type { Session, State, TimelineEvent } from "./types";
@@ -9,19 +12,6 @@ import { Icon, IconButton } from "./widgets";
 
 /** The name of each page, by its URL fragment. */
 const PAGES = { "": "Live", "#settings": "Settings", "#manual": "Manual" };
-
-/** Applies the theme that the person last chose. Without a choice, the system's theme applies. */
-export function restoreTheme(): void {
-  document.documentElement.dataset["theme"] = localStorage.getItem("theme") ?? "";
-}
-
-function toggleTheme(): void {
-  const { dataset } = document.documentElement;
-  const isDark = dataset["theme"] ? dataset["theme"] === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  const theme = isDark ? "light" : "dark";
-  dataset["theme"] = theme;
-  localStorage.setItem("theme", theme);
-}
 
 interface TopBarProps {
   state: State | null | undefined;
@@ -59,9 +49,9 @@ function optionLabelOf(session: Session): string {
 /** The buttons that pause a session, take it over, and hand it back. */
 function HoldButtons({ session }: { session: Session }): VNode {
   const hold = (mode: "paused" | "taken"): void => void tryCall("hold", scopeOf(session), { mode });
-  const handBack = (): void => void tryCall("hold", scopeOf(session), {});
+  const handBack = (): void => void live.flush().then(() => tryCall("hold", scopeOf(session), {}));
   return (
-    <div class="controls">
+    <div class="controls" onClick={ignoreDoubleClick} onKeyDown={ignoreKeyRepeat}>
       {session.held !== "paused" && (
         <button type="button" onClick={() => hold("paused")}>
           <Icon name="pause" /> Pause

@@ -6,6 +6,8 @@ export interface Failure {
   code: string;
   message: string;
   hint: string;
+  /** The argument or the setting that is wrong, if that is known. */
+  field?: string;
 }
 
 /** An open alert, confirm, prompt, beforeunload or print dialog. */
@@ -20,6 +22,36 @@ export interface PageDialog {
 export interface BrowserPrompt {
   message: string;
   canAccept: boolean;
+  /** Set for a prompt that needs files or a folder. */
+  takes: FileNeed | null;
+}
+
+/** Which files a page asks for. */
+export interface FileNeed {
+  takesFolder: boolean;
+  multiple: boolean;
+  /** The types of file, as an input's attribute lists them, or "". */
+  accept: string;
+}
+
+/** One entry of a select's list. */
+export interface PopupOption {
+  label: string;
+  group: string;
+  disabled: boolean;
+}
+
+/** One of the browser's own pop-ups. The fields are documented on Popup in bridge/tab/popup/popup.go. */
+export interface Popup {
+  kind: string;
+  label: string;
+  rect: Rect | null;
+  value: string;
+  options?: PopupOption[];
+  min?: string;
+  max?: string;
+  step?: string;
+  takes?: FileNeed;
 }
 
 /** One tab of a session. */
@@ -58,6 +90,8 @@ export interface HelpRequest {
   url: string;
   requestedAt: number;
   timeoutSeconds: number;
+  /** "pending" while the request is open, and "timeout" or another word once it has ended. */
+  status: string;
 }
 
 /** An action that waits for the person to allow or refuse it. */
@@ -79,6 +113,8 @@ export interface State {
   headless: boolean;
   sessions: Session[];
   requests: HelpRequest[];
+  /** The latest requests that are no longer open. */
+  endedRequests: HelpRequest[];
   confirmations: Confirmation[];
   /** Why config.toml cannot be read, or "". */
   trouble: string;
@@ -111,6 +147,11 @@ export interface TimelineEvent {
 export interface Point {
   x: number;
   y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
 }
 
 /** A position of the page's mouse pointer. */

@@ -1,6 +1,7 @@
-// Small components and a form helper that the HUD and the extension's side panel share.
+// Small components and helpers for forms that the HUD and the extension's side panel share.
 
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** The SVG path of each icon, on a 24 by 24 grid. */
 const ICON_PATHS = {
@@ -11,6 +12,7 @@ const ICON_PATHS = {
   plus: "M12 5v14M5 12h14",
   marks: "M10 4 8 20m8-16-2 16M5 9h15M4 15h15",
   bookmark: "M7 4h10v16l-5-4-5 4z",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   pause: "M9 5v14m6-14v14",
   play: "M8 5v14l11-7z",
   pointer: "m6 4 13 7-6 2-2 6z",
@@ -60,6 +62,71 @@ export function Empty({ title, children }: { title: string; children?: Component
       <p>{children}</p>
     </div>
   );
+}
+
+interface LabelledFieldProps {
+  id: string;
+  label: string;
+  help?: string | undefined;
+  /** What is wrong with the field's content, if anything. */
+  error: string | undefined;
+  /** Renders the control, with the attributes that tie it to its label and messages. */
+  control: (attributes: object) => VNode;
+}
+
+/** A control with its label above it, and its error and help below. */
+export function LabelledField({ id, label, help, error, control }: LabelledFieldProps): VNode {
+  const describedBy = [error && `${id}-error`, help && `${id}-help`].filter(Boolean).join(" ");
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {control({ id, "aria-invalid": Boolean(error), "aria-describedby": describedBy || undefined })}
+      {error && (
+        <small id={`${id}-error`} class="failed" role="alert">
+          {error}
+        </small>
+      )}
+      {help && <small id={`${id}-help`}>{help}</small>}
+    </div>
+  );
+}
+
+interface ModalProps {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** A dialog over the whole page. It is open for as long as it is mounted. */
+export function Modal({ title, onClose, children }: ModalProps): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} class="card padded" aria-label={title} onClose={onClose}>
+      <div class="row">
+        <h2>{title}</h2>
+        <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
+      </div>
+      {children}
+    </dialog>
+  );
+}
+
+/**
+ * Moves the focus to an element's first control, if the person is typing into the page. When the element goes, the
+ * focus returns there, unless the person has moved it elsewhere.
+ */
+export function useBorrowedFocus(element: RefObject<HTMLElement | null>): void {
+  useLayoutEffect(() => {
+    const lender = document.activeElement;
+    const borrower = element.current;
+    if (!(lender instanceof HTMLElement) || !lender.matches(".keys") || !borrower) return undefined;
+    borrower.querySelector<HTMLElement>("input, select, button")?.focus({ preventScroll: true });
+    return () => {
+      const holder = document.activeElement;
+      if (holder === document.body || borrower.contains(holder)) lender.focus({ preventScroll: true });
+    };
+  }, []);
 }
 
 /** Returns a submit listener that passes the form's values, including the pressed button's, to `handle`. */

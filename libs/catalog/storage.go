@@ -31,7 +31,7 @@ var Clipboard = declare[ClipboardArgs, ClipboardResult](Entry{
 	Name:   "clipboard",
 	Topic:  interaction,
 	Help:   "Read the clipboard's text, or replace it.",
-	Traits: Traits{Destructive: true},
+	Traits: Traits{Destructive: true, HUD: true},
 })
 
 // KeyValueArgs are the arguments that the tools cookies and storage share.

@@ -74,6 +74,8 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Hint    string `json:"hint"`
+	// Field names the argument or the setting that is wrong, where a form can show the error beside it.
+	Field string `json:"field,omitempty"`
 }
 
 // New returns an error without a hint.
@@ -83,7 +85,16 @@ func New(code Code, format string, args ...any) *Error {
 
 // Try returns a copy of e with a hint, which says what the caller can do next.
 func (e *Error) Try(format string, args ...any) *Error {
-	return &Error{Code: e.Code, Message: e.Message, Hint: fmt.Sprintf(format, args...)}
+	hinted := *e
+	hinted.Hint = fmt.Sprintf(format, args...)
+	return &hinted
+}
+
+// About returns a copy of e that names the field which is wrong.
+func (e *Error) About(field string) *Error {
+	named := *e
+	named.Field = field
+	return &named
 }
 
 func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }

@@ -93,6 +93,8 @@ type Traits struct {
 	BrowserPerSession bool
 	// Program is the executable of the host's own browser.
 	Program string
+	// Folder is a folder that the host's own browser can read. It is the state folder, unless the browser is confined.
+	Folder string
 	// Notes are what the person should know about how the host's own browser runs, such as that it has no sandbox.
 	Notes []string
 }

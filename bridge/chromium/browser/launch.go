@@ -156,7 +156,12 @@ func launchOne(
 		return nil, errors.Join(err, log.Close())
 	}
 	b := &launched{browser: candidate, plan: plan}
-	b.traits = Traits{Program: candidate.Program, Headless: plan.headless, Notes: launchNotes(plan, candidate)}
+	b.traits = Traits{
+		Program:  candidate.Program,
+		Folder:   candidate.Folder,
+		Headless: plan.headless,
+		Notes:    launchNotes(plan, candidate),
+	}
 	if err := b.start(dir, log); err != nil {
 		return nil, &launchFailure{browser: candidate, cause: err}
 	}

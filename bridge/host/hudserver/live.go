@@ -15,10 +15,9 @@ import (
 
 	"gateway/bridge/host/tools"
 	"gateway/bridge/internal/panics"
-	"gateway/bridge/person/handoff"
 	"gateway/bridge/tab/page"
+	"gateway/bridge/tab/popup"
 	"gateway/bridge/tab/screencast"
-	"gateway/libs/catalog"
 )
 
 const (
@@ -31,8 +30,10 @@ const (
 
 // message is what the HUD sends over its WebSocket.
 type message struct {
-	// Type is "watch" to choose a tab, "next" to ask for the tab's next frame, or the type of a gesture.
+	// Type is "watch" to choose a tab, "next" to ask for the tab's next frame, or the type of a gesture or a request.
 	Type string `json:"type"`
+	// ID is set for a request, which gets a reply. See runRequest.
+	ID int `json:"id"`
 	// Query names the session and the tab to watch, as a URL's query does. It is "" to watch no tab.
 	Query string `json:"query"`
 	// Serial labels the tab's frames, so that the HUD can ignore late frames of the tab before.
@@ -54,7 +55,9 @@ type liveConn struct {
 	watched tools.Call
 	// frameDrawn tells streamFrames that the HUD is ready for another frame.
 	frameDrawn chan struct{}
-	stopFrames context.CancelFunc
+	// popups is nil until a tab is watched.
+	popups       *popup.Watcher
+	stopWatching context.CancelFunc
 }
 
 // liveHandler returns the handler of GET /live, which serves a liveConn until the HUD closes.
@@ -70,7 +73,7 @@ func (s *Server) liveHandler(options *websocket.AcceptOptions) http.HandlerFunc 
 		socket.SetReadLimit(maxBodyBytes)
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
-		c := &liveConn{Server: s, socket: socket, disconnect: cancel, stopFrames: func() {}}
+		c := &liveConn{Server: s, socket: socket, disconnect: cancel, stopWatching: func() {}}
 		panics.Go("updating the HUD", func() { c.streamState(ctx) })
 		go c.keepPinging(ctx)
 		c.readMessages(ctx)
@@ -126,13 +129,15 @@ func (c *liveConn) readMessages(ctx context.Context) {
 	for {
 		var m message
 		if wsjson.Read(ctx, c.socket, &m) != nil {
-			c.stopFrames()
+			c.stopWatching()
 			return
 		}
-		switch m.Type {
-		case "watch":
+		switch {
+		case m.ID != 0:
+			c.answer(ctx, m)
+		case m.Type == "watch":
 			c.watch(ctx, m)
-		case "next":
+		case m.Type == "next":
 			select {
 			case c.frameDrawn <- struct{}{}:
 			default:
@@ -143,34 +148,19 @@ func (c *liveConn) readMessages(ctx context.Context) {
 	}
 }
 
-// watch switches the stream of frames to the tab that a message names.
+// watch switches the frames, the pop-ups and the input to the tab that a message names.
 func (c *liveConn) watch(ctx context.Context, m message) {
-	c.stopFrames()
+	c.stopWatching()
 	// A query that is wrong names no tab.
 	query, _ := url.ParseQuery(m.Query)
 	c.watched, _ = c.newCall(query)
 	if c.watched.ViewedTab == nil {
 		return
 	}
-	ctx, c.stopFrames = context.WithCancel(ctx)
+	ctx, c.stopWatching = context.WithCancel(ctx)
+	c.watchPopups(ctx)
 	c.frameDrawn = make(chan struct{}, 1)
 	go c.streamFrames(ctx, c.watched.ViewedTab.Screencast.Watch(), m.Serial, c.frameDrawn)
-}
-
-// forwardInput sends the person's gesture to the watched tab. A click or a key first takes the session over. While the
-// agent has the session, only scrolling gets through.
-func (c *liveConn) forwardInput(ctx context.Context, m message) {
-	s, tab := c.watched.Session, c.watched.ViewedTab
-	if tab == nil {
-		return
-	}
-	if m.takesOver() && c.Handoff.HoldMode(s) == "" {
-		c.Handoff.Timeline.Add(handoff.Decision, s, "took over", "the session "+s.Name)
-		c.Handoff.Hold(ctx, s, catalog.TakenOver)
-	}
-	if m.Type == "wheel" || c.Handoff.HoldMode(s) != "" {
-		m.sendTo(ctx, tab)
-	}
 }
 
 // streamFrames sends a tab's frames and the pointer's positions. It sends a frame only once the HUD has drawn the last

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"gateway/bridge/host/tools"
+	"gateway/bridge/person/chosen"
 	"gateway/bridge/person/handoff"
 	"gateway/bridge/person/pairing"
 	"gateway/bridge/person/video"
@@ -22,6 +23,7 @@ import (
 	"gateway/bridge/session"
 	"gateway/bridge/session/supervisor"
 	"gateway/hud"
+	"gateway/libs/home"
 	"gateway/libs/problem"
 )
 
@@ -47,6 +49,7 @@ var securityHeaders = map[string]string{
 type Config struct {
 	// Port is the port on 127.0.0.1 that the HUD's listener has.
 	Port       int
+	Home       home.Dir
 	Registry   *tools.Registry
 	Sessions   *session.Manager
 	Supervisor *supervisor.Supervisor
@@ -57,6 +60,7 @@ type Config struct {
 	Handoff    *handoff.Coordinator
 	Video      *video.Recorder
 	Extension  *pairing.Extension
+	Chosen     *chosen.Store
 }
 
 // Server is the handler of the HUD's listener. The person opens a single-use link, which sets a cookie, and that cookie
@@ -85,6 +89,7 @@ func (s *Server) newRoutes() http.Handler {
 	routes.Handle("GET /", http.FileServerFS(hud.Assets()))
 	routes.HandleFunc("GET /live", s.liveHandler(nil))
 	routes.HandleFunc("GET /recordings/{name}", s.serveVideo)
+	routes.HandleFunc("POST /files", s.receiveFiles)
 	routes.HandleFunc("POST /api/{name}", s.callHandler(s.Registry.ForHUD()))
 	return routes
 }

@@ -23,9 +23,11 @@ const (
 
 // state is everything that the HUD shows but the timeline and the frames. It mirrors State in hud/src/types.ts.
 type state struct {
-	Headless      bool                   `json:"headless"`
-	Sessions      []sessionState         `json:"sessions"`
-	Requests      []catalog.HelpRequest  `json:"requests"`
+	Headless bool                  `json:"headless"`
+	Sessions []sessionState        `json:"sessions"`
+	Requests []catalog.HelpRequest `json:"requests"`
+	// EndedRequests has the latest requests that are no longer open.
+	EndedRequests []catalog.HelpRequest  `json:"endedRequests"`
 	Confirmations []catalog.Confirmation `json:"confirmations"`
 	// ConfigError says why config.toml cannot be read, or is "".
 	ConfigError string `json:"trouble"`
@@ -57,9 +59,9 @@ func (s *Server) readState(ctx context.Context) state {
 	current := state{
 		Headless:      s.Supervisor.Headless(),
 		Sessions:      []sessionState{},
-		Requests:      s.Handoff.Requests(nil),
 		Confirmations: confirmations,
 	}
+	current.Requests, current.EndedRequests = s.Handoff.OpenAndEndedRequests()
 	if err := s.Enforcer.RefreshPolicy(ctx); err != nil {
 		current.ConfigError = problem.From(err).Message
 	}
@@ -120,6 +122,16 @@ type promptState struct {
 	Message string `json:"message"`
 	// CanAccept is false for a prompt that needs a file, or the browser's window.
 	CanAccept bool `json:"canAccept"`
+	// Takes is set for a prompt that needs files or a folder.
+	Takes *page.FileInput `json:"takes"`
+}
+
+// fileNeedOf says which files a prompt asks for. It returns nil if the prompt asks for none.
+func fileNeedOf(prompt page.Prompt) *page.FileInput {
+	if prompt.Class != page.OpenPicker && prompt.Class != page.FolderPicker {
+		return nil
+	}
+	return &page.FileInput{TakesFolder: prompt.Class == page.FolderPicker, Multiple: prompt.TakesSeveral()}
 }
 
 func promptStateOf(tab *session.Tab) *promptState {
@@ -128,5 +140,5 @@ func promptStateOf(tab *session.Tab) *promptState {
 		return nil
 	}
 	canAccept := prompt.Class != page.OpenPicker && tab.CheckAcceptable(prompt) == nil
-	return &promptState{Message: prompt.Text, CanAccept: canAccept}
+	return &promptState{Message: prompt.Text, CanAccept: canAccept, Takes: fileNeedOf(prompt)}
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"net"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gateway/bridge/internal/urlmatch"
 	"gateway/libs/problem"
 )
 
@@ -39,7 +39,7 @@ func ParseAddress(given, folder string) (string, error) {
 		}
 		return text, nil
 	case "":
-		text = "https://" + strings.TrimPrefix(text, "//")
+		text = urlmatch.WithScheme(strings.TrimPrefix(text, "//"))
 	case "http", "https", "file":
 	default:
 		return "", refuse("the " + scheme + ": scheme is not supported")
@@ -58,9 +58,6 @@ func ParseAddress(given, folder string) (string, error) {
 		return "", refuse("its port is over 65535")
 	case parsed.Hostname() == "":
 		return "", refuse("it has no host")
-	case scheme == "" && isLoopback(parsed.Hostname()):
-		// A server on this machine seldom has a certificate.
-		return "http://" + strings.TrimPrefix(text, "https://"), nil
 	}
 	return text, nil
 }
@@ -78,10 +75,6 @@ func isFilePath(text, goos string) bool {
 		return windowsPath.MatchString(text)
 	}
 	return unixPath.MatchString(text)
-}
-
-func isLoopback(host string) bool {
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
 }
 
 func fileURL(path, folder string) string {

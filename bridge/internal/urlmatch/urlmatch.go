@@ -3,6 +3,7 @@
 package urlmatch
 
 import (
+	"net"
 	"net/url"
 	"regexp"
 	"strings"
@@ -76,6 +77,16 @@ func Host(address string) string {
 		return parsed.Hostname()
 	}
 	return ""
+}
+
+// WithScheme completes an address that has no scheme. It gets https, except on this machine, where a server seldom has
+// a certificate.
+func WithScheme(address string) string {
+	host := Host("https://" + address)
+	if host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback() {
+		return "http://" + address
+	}
+	return "https://" + address
 }
 
 // Canonical normalises an http or https URL, so that two URLs of the same page are equal. For any other URL it

@@ -22,13 +22,17 @@ type Coordinator struct {
 	// transferMu serialises Hold and Release, which both read the session's page without holding mu.
 	transferMu sync.Mutex
 
-	mu            sync.Mutex
-	holds         map[*session.Session]*hold
-	running       map[*runningCall]struct{}
-	requests      []*request
+	mu       sync.Mutex
+	holds    map[*session.Session]*hold
+	running  map[*runningCall]struct{}
+	requests []*request
+	// endedRequests has the latest requests that have ended, each with the state that it has ended in.
+	endedRequests []catalog.HelpRequest
 	lastRequestID int
 	// viewers counts the open HUDs.
 	viewers int
+	// viewerLeftAt is when a HUD last closed.
+	viewerLeftAt time.Time
 }
 
 // hold records that the person controls a session.
@@ -131,6 +135,7 @@ func (c *Coordinator) Release(ctx context.Context, s *session.Session, notify bo
 	if held == nil || !slices.Contains(modes, held.mode) {
 		return false
 	}
+	s.ClosePickers(ctx)
 	if notify {
 		seconds := time.Since(held.since).Seconds()
 		changes := held.describeChanges(ctx)
@@ -162,14 +167,21 @@ func (c *Coordinator) AddViewer() (remove func()) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.viewers--
+		c.viewerLeftAt = time.Now()
 		time.AfterFunc(releaseDelay, c.releaseAbandoned)
 	}
 }
 
-// releaseAbandoned hands back the taken-over sessions if no HUD is open. Paused sessions stay paused.
+// releaseAbandoned hands back the taken-over sessions if no HUD has been open for releaseDelay. Paused sessions stay
+// paused.
 func (c *Coordinator) releaseAbandoned() {
+	isAbandoned := func() bool {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.viewers == 0 && time.Since(c.viewerLeftAt) >= releaseDelay
+	}
 	for _, s := range c.HeldSessions() {
-		if !c.HasViewers() {
+		if isAbandoned() {
 			c.Release(context.Background(), s, true, catalog.TakenOver)
 		}
 	}

@@ -11,8 +11,11 @@ import (
 	"gateway/libs/problem"
 )
 
-// MaxRequestSeconds is the longest that a request for help may stay open.
-const MaxRequestSeconds = 1800
+const (
+	// MaxRequestSeconds is the longest that a request for help may stay open.
+	MaxRequestSeconds = 1800
+	maxEndedRequests  = 10
+)
 
 // request is an agent's open request for the person's help.
 type request struct {
@@ -87,6 +90,10 @@ func (c *Coordinator) endRequest(matches func(*request) bool, ending catalog.Hel
 		return false
 	}
 	c.requests[i].ended <- ending
+	ended := c.requests[i].HelpRequest
+	ended.State = ending.State
+	excess := max(0, len(c.endedRequests)+1-maxEndedRequests)
+	c.endedRequests = append(c.endedRequests[excess:], ended)
 	c.requests = slices.Delete(c.requests, i, i+1)
 	return true
 }
@@ -129,6 +136,18 @@ func (c *Coordinator) Answer(ctx context.Context, args catalog.AnswerArgs) error
 func (c *Coordinator) Requests(s *session.Session) []catalog.HelpRequest {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	return c.openRequests(s)
+}
+
+// OpenAndEndedRequests lists the open requests of all sessions and the latest that have ended, as of one moment.
+func (c *Coordinator) OpenAndEndedRequests() (open, ended []catalog.HelpRequest) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.openRequests(nil), append([]catalog.HelpRequest{}, c.endedRequests...)
+}
+
+// openRequests is Requests for a caller that holds c.mu.
+func (c *Coordinator) openRequests(s *session.Session) []catalog.HelpRequest {
 	open := []catalog.HelpRequest{}
 	for _, r := range c.requests {
 		if s == nil || r.session == s {

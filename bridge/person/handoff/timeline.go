@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"image"
 	"image/jpeg"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,9 +23,11 @@ import (
 )
 
 const (
-	maxEvents    = 200
-	maxArgsBytes = 2000
-	maxTextBytes = 16_000
+	// maxEventsPerList limits each list that the HUD shows: a session's calls and notices, and its decisions.
+	maxEventsPerList = 200
+	maxEvents        = 2000
+	maxArgsBytes     = 2000
+	maxTextBytes     = 16_000
 
 	thumbnailWidth     = 240
 	maxThumbnailHeight = 4 * thumbnailWidth
@@ -70,6 +74,8 @@ type Event struct {
 type Timeline struct {
 	mu     sync.Mutex
 	events []*Event
+	// lengths counts the events of each list.
+	lengths map[eventList]int
 	// version counts the changes to all events.
 	version int
 	// makingThumbnail is set while a thumbnail is being made. Calls that end meanwhile get no thumbnail.
@@ -85,7 +91,7 @@ func (t *Timeline) update(event *Event, change func()) {
 	event.version = t.version
 }
 
-// Add appends an event, and drops the oldest if the timeline is full.
+// Add appends an event, and drops an old one if the timeline is full.
 func (t *Timeline) Add(kind string, s *session.Session, name, detail string) *Event {
 	event := &Event{
 		Kind:     kind,
@@ -97,10 +103,40 @@ func (t *Timeline) Add(kind string, s *session.Session, name, detail string) *Ev
 	}
 	t.update(event, func() {
 		event.ID = t.version + 1
-		excess := max(0, len(t.events)+1-maxEvents)
-		t.events = append(t.events[excess:], event)
+		t.events = append(t.events, event)
+		t.makeRoom(event.list())
 	})
 	return event
+}
+
+// eventList identifies the list in which the HUD shows an event.
+type eventList struct {
+	session              string
+	isolated, isDecision bool
+}
+
+func (e *Event) list() eventList {
+	return eventList{session: e.Session, isolated: e.Isolated, isDecision: e.Kind == Decision}
+}
+
+// makeRoom counts an event that was added to a list. If there are then too many, it drops the oldest event of the
+// longest list, so that a busy session cannot empty another's timeline. The caller holds t.mu.
+func (t *Timeline) makeRoom(grown eventList) {
+	if t.lengths == nil {
+		t.lengths = map[eventList]int{}
+	}
+	t.lengths[grown]++
+	if t.lengths[grown] <= maxEventsPerList && len(t.events) <= maxEvents {
+		return
+	}
+	longest := slices.Max(slices.Collect(maps.Values(t.lengths)))
+	oldest := slices.IndexFunc(t.events, func(event *Event) bool { return t.lengths[event.list()] == longest })
+	shortened := t.events[oldest].list()
+	t.events = slices.Delete(t.events, oldest, oldest+1)
+	t.lengths[shortened]--
+	if t.lengths[shortened] == 0 {
+		delete(t.lengths, shortened)
+	}
 }
 
 // BeginCall adds the event of a tool call. Long arguments are replaced by their size.

@@ -138,7 +138,7 @@ type duration struct{ time.Duration }
 func (d *duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(string(text))
 	if err != nil || parsed < 0 {
-		return fmt.Errorf(`%q is not a duration such as "30m", or "0" for never`, text)
+		return fmt.Errorf(`%q is not a duration: give a number and a unit, such as "5s", "30m" or "2h"`, text)
 	}
 	d.Duration = parsed
 	return nil
@@ -172,10 +172,22 @@ func parseConfig(text string) (*Config, error) {
 	return config, nil
 }
 
-var listExpected = regexp.MustCompile(`^toml: cannot decode TOML \w+ into .* of type \[\]`)
+// wrongType matches the decoder's error for a value of the wrong type, and captures a key of typeAdvice.
+var wrongType = regexp.MustCompile(
+	`^toml: cannot decode TOML [\w ]+ into .* of type (\[\]|int$|float64$|bool$|string$)`,
+)
 
-// explainDecodeError adds the line to an error of the TOML decoder. It rewords the most common mistake, a list without
-// brackets, which the decoder describes in Go's types.
+// typeAdvice says how to write a value of each Go type.
+var typeAdvice = map[string]string{
+	"[]":      `a list: write it in square brackets, such as ["one", "two"]`,
+	"int":     "a whole number: write it without quotes, such as 15",
+	"float64": "a number: write it without quotes, such as 0.8",
+	"bool":    "true or false, without quotes",
+	"string":  "text: write it in quotes",
+}
+
+// explainDecodeError adds the line to an error of the TOML decoder. It rewords the error for a value of the wrong
+// type, which the decoder describes in Go's types.
 func explainDecodeError(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
@@ -187,8 +199,8 @@ func explainDecodeError(err error) error {
 		return err
 	}
 	line, _ := located.Position()
-	if listExpected.MatchString(located.Error()) {
-		return fmt.Errorf(`line %d: this setting is a list: write it in square brackets, such as ["one", "two"]`, line)
+	if match := wrongType.FindStringSubmatch(located.Error()); match != nil {
+		return fmt.Errorf("line %d: this setting is %s", line, typeAdvice[match[1]])
 	}
 	return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(located.Error(), "toml: "))
 }
@@ -203,8 +215,11 @@ func (c *Config) validate() error {
 	if !slices.Contains([]string{"", "instant", "human"}, c.Pace) {
 		return fmt.Errorf(`pace is %q, not "instant" or "human"`, c.Pace)
 	}
-	if c.Video.FPS < 1 || c.Video.FPS > 60 || c.Video.Interval.Duration < 10*time.Millisecond {
-		return errors.New(`recording.fps must be from 1 to 60, and recording.interval at least "10ms"`)
+	if c.Video.FPS < 1 || c.Video.FPS > 60 {
+		return errors.New("recording.fps must be from 1 to 60")
+	}
+	if c.Video.Interval.Duration < 10*time.Millisecond {
+		return errors.New(`recording.interval must be at least "10ms"`)
 	}
 	for i, name := range c.Confirm.Tools {
 		c.Confirm.Tools[i] = migrateToolName(name)

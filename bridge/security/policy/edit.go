@@ -53,18 +53,43 @@ func (p *Policy) UpdateSettings(edited, shown map[string]any) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	path, text, err := p.readConfigText()
-	if err == nil {
-		text, err = withSettings(text, edited, shown)
-	}
-	if err == nil {
-		_, err = parseConfig(text)
-	}
 	if err != nil {
-		// A line number would refer to a text that the person never sees.
-		message := linePrefix.ReplaceAllString(problem.From(err).Message, "")
-		return problem.New(problem.BadRequest, "%s", message).Try("nothing was saved")
+		return notSaved(err)
 	}
-	return home.WriteFile(resolveLinks(path), []byte(text))
+	changed, err := withValidSettings(text, edited, shown)
+	if err != nil {
+		return blameEdit(text, edited, shown, err)
+	}
+	return home.WriteFile(resolveLinks(path), []byte(changed))
+}
+
+// blameEdit returns the error for edits that together fail with cause. If one of them fails alone, and not because the
+// file was wrong already, the error names its key.
+func blameEdit(text string, edited, shown map[string]any, cause error) error {
+	_, oldErr := parseConfig(text)
+	for _, key := range slices.Sorted(maps.Keys(edited)) {
+		_, err := withValidSettings(text, map[string]any{key: edited[key]}, shown)
+		if err != nil && (oldErr == nil || notSaved(err).Message != notSaved(oldErr).Message) {
+			return notSaved(err).About(key)
+		}
+	}
+	return notSaved(cause)
+}
+
+func notSaved(cause error) *problem.Error {
+	// A line number would refer to a text that the person never sees.
+	message := linePrefix.ReplaceAllString(problem.From(cause).Message, "")
+	return problem.New(problem.BadRequest, "%s", message).Try("nothing was saved")
+}
+
+// withValidSettings is like withSettings, but also fails if the result is no valid config file.
+func withValidSettings(text string, edited, shown map[string]any) (string, error) {
+	text, err := withSettings(text, edited, shown)
+	if err != nil {
+		return "", err
+	}
+	_, err = parseConfig(text)
+	return text, err
 }
 
 // withSettings returns the text of the config file with the edits merged into it.

@@ -36,13 +36,14 @@ func newEntry(args catalog.SetSecretArgs) (entry, error) {
 	switch {
 	case !validName.MatchString(args.Name) || utf8.RuneCountInString(args.Name) > maxNameLength:
 		return entry{}, problem.New(problem.BadRequest, "%.80q cannot be the name of a secret", args.Name).
-			Try("use up to %d letters, digits and . _ - @", maxNameLength)
+			Try("use up to %d letters, digits and . _ - @, without spaces, and begin with a letter, a digit or _", maxNameLength).
+			About("name")
 	case args.Value == "" || len(args.Value) > maxValueBytes || strings.ContainsAny(args.Value, "\r\n"):
 		return entry{}, problem.New(problem.BadRequest, "a secret is one line, of 1 to %d bytes", maxValueBytes).
-			Try("give it on standard input, or when asked")
+			Try("give it on standard input, or when asked").About("value")
 	case len(args.Origins) == 0:
 		return entry{}, problem.New(problem.BadRequest, "a secret needs an origin").
-			Try("add --origin https://example.com")
+			Try("add --origin https://example.com").About("origins")
 	}
 	origins, err := parseOrigins(args.Origins)
 	if err != nil {
@@ -54,12 +55,12 @@ func newEntry(args catalog.SetSecretArgs) (entry, error) {
 	keyURL := otpauthURL(args.Value)
 	if _, _, err := codeAt(keyURL, time.Now()); err != nil {
 		return entry{}, problem.New(problem.BadRequest, "that is not a TOTP key").
-			Try("give the base32 key, or the otpauth://totp URL, that the site shows with its QR code")
+			Try("give the base32 key, or the otpauth://totp URL, that the site shows with its QR code").About("value")
 	}
 	return entry{Origins: origins, Value: keyURL, TOTP: true}, nil
 }
 
-// parseOrigins reads origins as people write them: several in one argument, and https unless there is a scheme.
+// parseOrigins reads origins as people write them: several in one argument, and with or without a scheme.
 func parseOrigins(arguments []string) (origins []string, err error) {
 	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'“”`, r) }
 	items := strings.FieldsFunc(strings.Join(arguments, " "), isSeparator)
@@ -68,12 +69,12 @@ func parseOrigins(arguments []string) (origins []string, err error) {
 	}
 	for _, item := range items {
 		if !strings.Contains(item, "://") {
-			item = "https://" + item
+			item = urlmatch.WithScheme(item)
 		}
 		origin := urlmatch.Origin(item)
 		if !strings.HasPrefix(origin, "http") || strings.Contains(item, "*") {
 			return nil, problem.New(problem.BadRequest, "%.100q is not an origin", item).
-				Try("write one such as https://example.com; --origin may be repeated")
+				Try("write one such as https://example.com, and separate several with commas").About("origins")
 		}
 		origins = append(origins, origin)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"gateway/bridge/tab/input"
+	"gateway/bridge/tab/page"
 )
 
 // focus is the gesture that gives an element the keyboard focus.
@@ -120,11 +121,20 @@ func (g keyPress) sendKeys(ctx context.Context, sendInput func(context.Context) 
 	})
 }
 
-// noteFocus tells the caller where the focus is, if the key has moved it.
+// noteFocus tells the caller where the focus is, if the key has moved it, or that the key has gone to a select's open
+// list, which no view shows.
 func (g keyPress) noteFocus(ctx context.Context) error {
 	focused, err := g.focusedElement(ctx)
-	if err != nil || focused == g.step.element || focused.ID == 0 {
+	if err != nil || focused.ID == 0 {
 		return err
+	}
+	if focused == g.step.element {
+		// A page that is being left has no list to report.
+		if isOpen, _ := page.Call[bool](ctx, focused.Doc, "hasOpenList"); isOpen {
+			g.remark("its list is open, and the option that keys have moved to is chosen when the list closes: " +
+				"press Enter to see it, or use select")
+		}
+		return nil
 	}
 	// An element that a view would not show is not mentioned.
 	if t, err := inspect(ctx, focused); err == nil {

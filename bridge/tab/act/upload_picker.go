@@ -58,7 +58,7 @@ func (g pickerUpload) send(ctx context.Context) error {
 		if err := doc.Do(ctx, "ping"); err != nil {
 			return err
 		}
-		if err := g.fill(ctx); err != nil {
+		if err := FillPicker(ctx, g.tab, g.picker, g.step.Files); err != nil {
 			return err
 		}
 		g.step.sent = true
@@ -71,16 +71,16 @@ func (g pickerUpload) send(ctx context.Context) error {
 	})
 }
 
-// fill hands the picker the step's files, or the files in the step's folder.
-func (g pickerUpload) fill(ctx context.Context) error {
-	files := g.step.Files
+// FillPicker hands a tab's picker the files that it gets once it is accepted. For a picker of a folder, files has that
+// folder's path.
+func FillPicker(ctx context.Context, tab *page.Tab, picker page.Prompt, files []string) error {
 	var relativePaths []string
-	if g.picker.Class != page.FolderPicker {
+	if picker.Class != page.FolderPicker {
 		// Files from different folders can have the same name, so each gets a numbered folder.
 		for i, file := range files {
 			relativePaths = append(relativePaths, path.Join(strconv.Itoa(i), filepath.Base(file)))
 		}
-		return g.tab.FillPicker(ctx, g.picker, files, relativePaths)
+		return tab.FillPicker(ctx, picker, files, relativePaths)
 	}
 	folder := files[0]
 	names, err := listFiles(folder)
@@ -92,5 +92,5 @@ func (g pickerUpload) fill(ctx context.Context) error {
 		files = append(files, filepath.Join(folder, name))
 		relativePaths = append(relativePaths, path.Join(filepath.Base(folder), name))
 	}
-	return g.tab.FillPicker(ctx, g.picker, files, relativePaths)
+	return tab.FillPicker(ctx, picker, files, relativePaths)
 }

@@ -6,10 +6,8 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
-	"gateway/bridge/chromium/cdp"
 	"gateway/bridge/chromium/download"
 	"gateway/libs/problem"
 )
@@ -91,23 +89,16 @@ type Summary struct {
 	ChooserOpen bool
 }
 
-// Chooser identifies the file input that has opened a file chooser.
-type Chooser struct {
-	Frame protocol.FrameID
-	Input protocol.BackendNodeID
-}
-
 // StartActivity starts collecting the consequences of a tool call's input. The caller must call End on the result.
 func (t *Tab) StartActivity() *Activity {
 	a := &Activity{tab: t, repeats: map[string]int{}, followedFrames: map[protocol.FrameID]bool{}}
 	t.update(func() { t.activity = a })
-	a.interceptChoosers(true)
+	t.updateChooserInterception()
 	return a
 }
 
 // End stops collecting events. The Summary stays readable.
 func (a *Activity) End() {
-	a.interceptChoosers(false)
 	a.tab.update(func() {
 		a.tab.activity = nil
 		for _, r := range a.tab.network.requests {
@@ -115,17 +106,7 @@ func (a *Activity) End() {
 		}
 		a.tab.network.unfollowSockets()
 	})
-}
-
-// interceptChoosers turns the interception of file choosers on or off. In a visible browser, the person must be able to
-// use file choosers between actions. A headless tab intercepts them all the time.
-func (a *Activity) interceptChoosers(on bool) {
-	if a.tab.Headless {
-		return
-	}
-	for _, doc := range a.tab.Docs() {
-		cdp.Post(doc.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: on})
-	}
+	a.tab.updateChooserInterception()
 }
 
 // BeginInput records that input is about to be sent. The window in which requests are followed stays open from now

@@ -38,10 +38,7 @@ func (t *Tab) onEvent(session *cdp.Session, event *cdp.Event) {
 			t.activity.notePageError(details)
 		}
 	case page.FileChooserOpened.Method:
-		if t.activity != nil {
-			opened := cdp.Params[page.EventFileChooserOpened](event)
-			t.activity.chooser = &Chooser{Frame: opened.FrameID, Input: opened.BackendNodeID}
-		}
+		t.onChooserOpened(cdp.Params[page.EventFileChooserOpened](event))
 	case input.DragIntercepted.Method:
 		if t.activity != nil {
 			t.activity.drag = cdp.Params[input.EventDragIntercepted](event).Data

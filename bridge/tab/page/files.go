@@ -17,6 +17,8 @@ type FileInput struct {
 	// TakesFolder is true if the input asks for a folder rather than for files.
 	TakesFolder bool `json:"takesFolder"`
 	Multiple    bool `json:"multiple"`
+	// Accept is the input's attribute that lists the types of file it wants.
+	Accept string `json:"accept"`
 
 	doc    *Doc
 	object runtime.RemoteObjectID
@@ -75,6 +77,14 @@ func (f *FileInput) Set(ctx context.Context, paths []string) error {
 func (f *FileInput) AwaitFolder(ctx context.Context) (int, error) {
 	return callWithObject[int](ctx, f.doc, "filesTaken", f.object)
 }
+
+// Cancel tells the page that the input's chooser was closed without a choice.
+func (f *FileInput) Cancel() {
+	f.doc.invoke("cancelFiles", runtime.CallFunctionOnParams{}, []*runtime.CallArgument{{ObjectID: f.object}})
+}
+
+// Doc returns the input's document.
+func (f *FileInput) Doc() *Doc { return f.doc }
 
 // Release frees the browser's reference to the input.
 func (f *FileInput) Release() {

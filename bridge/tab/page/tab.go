@@ -94,6 +94,7 @@ type Tab struct {
 	dialog         *catalog.Dialog
 	dismissDialogs bool
 	prompts        prompts
+	choosers       personsChoosers
 	closed         bool
 	crashed        bool
 	// firstPageParsed is true once a document with a URL has been parsed in the main frame.

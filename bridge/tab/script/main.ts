@@ -15,6 +15,7 @@
 //   recipe/     recording the person's actions, and finding a recorded control again
 //   site/       consent banners, CAPTCHAs and age gates, web storage
 //   prompts/    the browser's own prompts: printing, permissions, passkeys and file pickers
+//   person/     what the HUD's picture lacks: the browser's pickers, and copying
 //   methods/    the lists of what the host can call
 //
 // Terms used throughout:
@@ -32,7 +33,7 @@
 import { startWatching } from "./act/activity";
 import { announceCancel, disarmKeyRelease } from "./act/cancel";
 import { holdsStoredSecret, listenForSecrets, startCamera, stopCamera } from "./act/conceal";
-import { expectFiles, filesTaken } from "./act/files";
+import { cancelFiles, expectFiles, filesTaken } from "./act/files";
 import { listenForInput } from "./act/guard";
 import { listenForLift } from "./act/lift";
 import { hideCaret, restoreScrollbars, showCaret } from "./act/picture";
@@ -51,6 +52,8 @@ import { inputMethods } from "./methods/input";
 import { readingMethods } from "./methods/reading";
 import { siteMethods } from "./methods/site";
 import { targetMethods } from "./methods/targets";
+import { selectedText } from "./person/copy";
+import { answerPicker, closePicker, hasOpenList, listenForPickers } from "./person/pickers";
 import { askToPrint } from "./prompts/print";
 import { answerPrompt, listenForPrompts, pickerInput } from "./prompts/relay";
 import { listenForRecording } from "./recipe/recorder";
@@ -66,6 +69,7 @@ const methods = {
   ...siteMethods,
   ...targetMethods,
   ...auditMethods,
+  hasOpenList,
   learnSheet,
   ping: () => true,
 };
@@ -181,10 +185,14 @@ const gateway = {
   announceCancel: () => ({ value: announceCancel() }),
   disarmKeyRelease: () => ({ value: disarmKeyRelease() }),
   hasUnsentText: () => ({ value: hasUnsentText() }),
+  closePicker: () => ({ value: closePicker() }),
+  answerPicker: (args: Parameters<typeof answerPicker>) => ({ value: answerPicker(...args) }),
+  selectedText: () => ({ value: selectedText() }),
 
   // The host passes these a file input directly, since the input may not be in the document.
   expectFiles,
   filesTaken,
+  cancelFiles,
 
   // The host calls these whenever a prompt needs them, even during another call.
   answerPrompt,
@@ -207,5 +215,6 @@ if (!Object.hasOwn(globalThis, "gateway")) {
   watchPasswordSwitches();
   listenForEdits();
   listenForPrompts();
+  listenForPickers();
   startWatching();
 }

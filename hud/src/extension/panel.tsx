@@ -4,6 +4,7 @@ import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Banners } from "../banners";
 import { tryCall } from "../calls";
+import { ignoreDoubleClick } from "../clicks";
 import { endpoint, live } from "../host";
 import { activeTabOf, scopeOf, type SessionItem } from "../sessions";
 import { mergeEvents, Timeline } from "../timeline";
@@ -103,7 +104,10 @@ function Panel({ pairing }: { pairing: Pairing }): VNode | null {
   const session = sessions.find((listed) => listed.name === name);
   const scope = scopeOf({ name, isolated: false });
   const tab = activeTabOf(session);
-  const togglePause = (): void => void tryCall("hold", scope, session?.held ? {} : { mode: "paused" });
+  const togglePause = (click: MouseEvent): void => {
+    ignoreDoubleClick(click);
+    void tryCall("hold", scope, session?.held ? {} : { mode: "paused" });
+  };
 
   // The tab beside the panel may be unrelated, so one confirmation at a time is shown with a picture of its page.
   const confirmation = state.confirmations.find(({ id }) => id === confirmationId) ?? state.confirmations[0];

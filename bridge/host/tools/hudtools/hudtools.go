@@ -4,6 +4,7 @@ package hudtools
 
 import (
 	"context"
+	"sync"
 
 	"gateway/bridge/host/tools"
 	"gateway/bridge/person/handoff"
@@ -24,6 +25,9 @@ type Tools struct {
 	Handoff   *handoff.Coordinator
 	Extension *pairing.Extension
 	Access    *tools.Access
+
+	// preferencesMu is held while the preferences' file is read and written.
+	preferencesMu sync.Mutex
 }
 
 // Register adds the handlers to a registry. The side panel gets no access to the settings.
@@ -33,6 +37,8 @@ func (t *Tools) Register(r *tools.Registry) {
 
 	tools.Handle(r.HUD, declare[steerArgs, catalog.Status]("steer"), t.steer)
 	tools.Handle(r.HUD, declare[settingsArgs, settingsResult]("settings"), t.settings)
+	tools.Handle(r.HUD, declare[catalog.NoArgs, clientsResult]("clients"), listClients)
+	tools.Handle(r.HUD, declare[preferences, preferencesResult]("preferences"), t.preferences)
 	tools.Handle(r.HUD, marksCall, marksOnScreen)
 
 	tools.Handle(r.Extension, marksCall, marksOnScreen)

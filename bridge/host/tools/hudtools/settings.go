@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"gateway/bridge/model"
 	"gateway/bridge/person/handoff"
 	"gateway/libs/catalog"
-	"gateway/libs/client"
-	"gateway/libs/mcpsetup"
 )
 
 type settingsArgs struct {
@@ -31,8 +28,6 @@ type settingsResult struct {
 	Values map[string]any `json:"values"`
 	// Model is the name of the installed embedding model, or "".
 	Model string `json:"model"`
-	// Clients says how to add Gateway to each MCP client.
-	Clients []mcpsetup.Setup `json:"clients"`
 }
 
 // settings applies the call's changes to config.toml, if it has any, and returns what the HUD's settings page shows.
@@ -43,12 +38,7 @@ func (t *Tools) settings(ctx context.Context, call tools.Call, args settingsArgs
 		}
 	}
 	installed, _ := model.FolderOf(t.Home).Installed() // Without a model, the name is "".
-	program, _ := client.Program("gw-mcp")             // If it is not found, the bare name is shown.
-	launch := mcpsetup.LaunchOf(cmp.Or(program, "gw-mcp"))
-	if profile := os.Getenv("GW_PROFILE"); profile != "" {
-		launch.Args = append(launch.Args, "--profile", profile)
-	}
-	result := &settingsResult{Model: installed.Name, Clients: mcpsetup.All(launch)}
+	result := &settingsResult{Model: installed.Name}
 	result.Path, result.Values, err = t.Policy.Settings()
 	return result, err
 }

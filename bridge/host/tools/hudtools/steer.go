@@ -15,7 +15,7 @@ import (
 
 type steerArgs struct {
 	Action string `json:"action" is:"required" enum:"open new back forward reload close switch accept dismiss"`
-	// Text is the address to open, or the answer to a prompt.
+	// Text is the address to open, which is optional for a new tab, or else the answer to a prompt.
 	Text string `json:"text"`
 }
 
@@ -23,6 +23,10 @@ type steerArgs struct {
 // agent's tools, it waits for nothing, and leaves consent banners alone.
 func (t *Tools) steer(ctx context.Context, call tools.Call, args steerArgs) (_ *catalog.Status, err error) {
 	var url string
+	opensTab := args.Action == "new"
+	if opensTab && args.Text != "" {
+		args.Action = "open"
+	}
 	if args.Action == "open" {
 		url, err = t.Access.URL(call, args.Text)
 		if err != nil {
@@ -39,7 +43,7 @@ func (t *Tools) steer(ctx context.Context, call tools.Call, args steerArgs) (_ *
 		return nil, err
 	}
 	tab := call.ViewedTab
-	if args.Action == "new" {
+	if opensTab {
 		tab, err = call.Session.OpenTab(ctx)
 	} else if tab == nil {
 		tab, err = call.Session.EnsureActiveTab(ctx)

@@ -2,6 +2,7 @@ package persontools
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"gateway/bridge/host/tools"
@@ -73,4 +74,19 @@ func (t *Tools) answer(ctx context.Context, call tools.Call, args catalog.Answer
 		}
 	}
 	return &catalog.Requests{MessageResult: catalog.MessageResult{Message: verb + " " + args.ID}}, nil
+}
+
+type lateNoteArgs struct {
+	// ID is that of the request that the note was written for.
+	ID   string `json:"id"   is:"required"`
+	Note string `json:"note" is:"required"`
+}
+
+var lateNoteCall = catalog.Tool[lateNoteArgs, catalog.Status](catalog.Local[lateNoteArgs]("late_note", ""))
+
+// sendLateNote gives an agent, with its next reply, the person's note for a request that had ended before they sent it.
+func (t *Tools) sendLateNote(_ context.Context, call tools.Call, args lateNoteArgs) (*catalog.Status, error) {
+	call.Session.Notify(fmt.Sprintf("the person has answered %.20s after it had ended: %q", args.ID, args.Note))
+	t.Handoff.Timeline.Add(handoff.Decision, call.Session, "answered late", args.Note)
+	return &catalog.Status{}, nil
 }

@@ -49,4 +49,7 @@ func (t *Tools) Register(r *tools.Registry) {
 		tools.Handle(table, catalog.Answer, t.answer)
 		tools.Handle(table, catalog.Hold, t.hold)
 	}
+	for _, table := range []tools.Table{r.HUD, r.Extension} {
+		tools.Handle(table, lateNoteCall, t.sendLateNote)
+	}
 }

@@ -29,6 +29,9 @@ func (t *Tools) startVideoAsPerson(
 	call tools.Call,
 	args catalog.RecordArgs,
 ) (*catalog.RecordStarted, error) {
+	if err := t.Tabs.Restore(ctx, call); err != nil {
+		return nil, err
+	}
 	return t.Video.Start(ctx, call.Session, args.Name, t.videoConfig(args), func() error { return nil })
 }
 

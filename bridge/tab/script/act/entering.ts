@@ -269,7 +269,7 @@ function textOfBoxes(first: Element, count: number): string {
 }
 
 /** Dispatches a clipboard event to the focused element, and reports whether the page handled it. */
-function clipboardEvent(type: string, data: DataTransfer): boolean {
+export function clipboardEvent(type: string, data: DataTransfer): boolean {
   const event = new ClipboardEvent(type, { clipboardData: data, bubbles: true, cancelable: true, composed: true });
   return focused()?.dispatchEvent(event) === false;
 }

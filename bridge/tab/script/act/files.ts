@@ -1,4 +1,4 @@
-// Waits for a file input to receive a folder from the host. The browser lists the folder's files asynchronously.
+// The file inputs that the host gives files to. The browser lists a folder's files asynchronously, so that is awaited.
 
 const pendingCounts = new WeakMap<HTMLInputElement, Promise<number>>();
 
@@ -22,12 +22,17 @@ function nextFiles(input: HTMLInputElement): Promise<number> {
 }
 
 /** Returns what an input accepts. If that is a folder, it starts the wait that filesTaken ends. */
-export function expectFiles(input: HTMLInputElement): { takesFolder: boolean; multiple: boolean } {
+export function expectFiles(input: HTMLInputElement): { takesFolder: boolean; multiple: boolean; accept: string } {
   if (input.webkitdirectory) pendingCounts.set(input, nextFiles(input));
-  return { takesFolder: input.webkitdirectory, multiple: input.multiple };
+  return { takesFolder: input.webkitdirectory, multiple: input.multiple, accept: input.accept };
 }
 
 /** Waits until the input has received a folder, and returns the number of files in it. */
 export async function filesTaken(input: HTMLInputElement): Promise<number> {
   return (await pendingCounts.get(input)) ?? 0;
+}
+
+/** Tells the page that the input's chooser was closed without a choice. */
+export function cancelFiles(input: HTMLInputElement): void {
+  input.dispatchEvent(new Event("cancel", { bubbles: true }));
 }
