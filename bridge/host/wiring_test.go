@@ -54,7 +54,7 @@ func TestEveryServiceIsWired(t *testing.T) {
 func TestWhatTheHUDAndTheSidePanelMayCall(t *testing.T) {
 	registry := newTestHost(t).hud.Registry
 	sidePanel := slices.Sorted(maps.Keys(registry.Extension))
-	want := []string{"answer", "confirm", "hold", "inspect", "marks", "share", "terminal"}
+	want := []string{"answer", "confirm", "hold", "inspect", "late_note", "marks", "share", "terminal"}
 	if !slices.Equal(sidePanel, want) {
 		t.Errorf("the side panel may call %v, want %v", sidePanel, want)
 	}

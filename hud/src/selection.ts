@@ -47,7 +47,7 @@ function defaultSession(state: State | null | undefined, events: TimelineEvent[]
     findSession(sessions, state?.requests[0]) ??
     findSession(sessions, state?.confirmations[0]) ??
     findSession(sessions, events.at(-1)) ??
-    sessions[0] ??
+    sessions.find((session) => session.tabs.length > 0 || session.held || session.recording) ??
     NO_SESSION
   );
 }

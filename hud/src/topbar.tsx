@@ -66,7 +66,8 @@ function HoldButtons({ session }: { session: Session }): VNode {
 
 /** The HUD's header, shown on every page. */
 export function TopBar({ state, session, events, page, onSelectSession }: TopBarProps): VNode {
-  const sessions = state?.sessions.length ? state.sessions : [session];
+  const listed = state?.sessions ?? [];
+  const sessions = listed.some((other) => scopeOf(other) === scopeOf(session)) ? listed : [session, ...listed];
   const status = statusOf(state, session, events);
   return (
     <header class="top">
@@ -86,9 +87,9 @@ export function TopBar({ state, session, events, page, onSelectSession }: TopBar
           value={scopeOf(session)}
           onChange={(event) => onSelectSession(event.currentTarget.value)}
         >
-          {sessions.map((listed) => (
-            <option key={scopeOf(listed)} value={scopeOf(listed)}>
-              {optionLabelOf(listed)}
+          {sessions.map((option) => (
+            <option key={scopeOf(option)} value={scopeOf(option)}>
+              {optionLabelOf(option)}
             </option>
           ))}
         </select>

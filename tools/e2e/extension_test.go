@@ -41,8 +41,15 @@ func TestTheSidePanel(t *testing.T) {
 
 	asking := u.runInBackground("browser", "ask", "Please sign in")
 	b.sees(b.panel, text, "Please sign in")
+	b.press("Pause")
+	b.sees(b.panel, text, "Resume")
+	u.has(u.try("browser eval 1").stderr, "HUMAN_IN_PROGRESS")
+	b.press("Resume")
+	b.sees(b.panel, text, "the agent still waits for your answer")
+	b.panel.Start("Input.insertText", args{"text": "As Ada"})
+	b.sees(b.panel, `document.querySelector(".banner input").value`, "As Ada")
 	b.press("Done")
-	u.equal(strconv.Itoa(asking().status), "0")
+	u.has(asking().stdout, "the person has finished", `"As Ada"`)
 
 	u.configure("[confirm]\ncontrols = ['send']")
 	other := u.with("GW_SESSION=second")

@@ -11,6 +11,10 @@ import (
 	"gateway/libs/catalog"
 )
 
+// stillCaret keeps a page's caret from blinking. Each blink sends the HUD a frame, and a test's action in the HUD would
+// wait for those as for a server's replies.
+const stillCaret = `<style>* { caret-animation: manual }</style>`
+
 // person is someone who has an agent's HUD open in another browser.
 type person struct{ *user }
 

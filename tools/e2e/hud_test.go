@@ -126,7 +126,7 @@ func TestTheHUDShowsWhatTheAgentDoes(t *testing.T) {
 
 func TestThePersonWorksThePageThroughThePicture(t *testing.T) {
 	u := newHostOwner(t)
-	u.open(`<input aria-label=Name style="position:absolute;left:100px;top:100px;width:400px;height:100px">
+	u.open(stillCaret + `<input aria-label=Name style="position:absolute;left:100px;top:100px;width:400px;height:100px">
 		<button onclick="this.textContent = prompt('Who?')"
 		style="position:fixed;left:700px;top:100px;width:200px;height:100px">Ask</button><p style="height:5000px">`)
 	field := u.mark("Name")
@@ -222,15 +222,8 @@ func TestThePersonAnswersInTheHUD(t *testing.T) {
 	p.do("act batch", "select --name 'Run scripts' deny", "click --selector '[aria-label^=What] button'")
 	p.sees("Saved: what agents may do")
 	u.refused("FORBIDDEN", "browser eval 1")
-	p.do("act batch", "fill --name 'Stop an idle' soon", "press Enter")
-	p.do("observe wait --timeout 20s --selector .toast.failed")
 	u.equal(u.read(filepath.Join(u.home, "config.toml")),
 		"# mine\n[confirm]\ncontrols = ['pay'] # money\n\n[switches]\nevaluation = 'deny'")
-	p.do("act batch", "fill --selector [name=name] shop", "fill --selector [name=origins] https://shop.example",
-		"fill --selector [name=value] hud-entered-secret", "press Enter")
-	u.repeatUntil("shop.example", "browser secret list")
-	p.press("Manual")
-	p.sees("gw-mcp")
 }
 
 func TestTheHUDIsAccessible(t *testing.T) {

@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"errors"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -51,6 +52,11 @@ func TestClosingTheLastHUDEndsATakeOver(t *testing.T) {
 		c.Hold(t.Context(), takenOver, catalog.TakenOver)
 		c.Hold(t.Context(), paused, catalog.Paused)
 		closeHUD()
+		closeHUD = c.AddViewer()
+		// A second reload is under way when the first one's delay ends.
+		time.Sleep(releaseDelay - time.Second)
+		closeHUD()
+		time.Sleep(2 * time.Second)
 		closeHUD = c.AddViewer()
 		time.Sleep(2 * releaseDelay)
 		if c.HoldMode(takenOver) == "" {
@@ -107,11 +113,33 @@ func TestTheTimelineReportsChangesAndStaysShort(t *testing.T) {
 	if len(changed) != 1 || changed[0].Text != "done" || changed[0].Detail != `{"text":"…"}` {
 		t.Errorf("changed = %+v, want only the first call, ended and redacted", changed)
 	}
-	for range maxEvents - 1 {
+	for range maxEventsPerList - 1 {
 		timeline.Add(Notice, s, "later", "")
 	}
-	if all, _ := timeline.Since(0); len(all) != maxEvents || all[0].Name != "second" {
-		t.Errorf("%d events from %q on, want %d from the second on", len(all), all[0].Name, maxEvents)
+	if all, _ := timeline.Since(0); len(all) != maxEventsPerList || all[0].Name != "second" {
+		t.Errorf("%d events from %q on, want %d from the second on", len(all), all[0].Name, maxEventsPerList)
+	}
+}
+
+func TestBusySessionsLeaveAQuietOneItsTimeline(t *testing.T) {
+	var timeline Timeline
+	quiet := &session.Session{Name: "quiet"}
+	timeline.BeginCall(quiet, "only call", nil)
+	timeline.Add(Decision, &session.Session{Name: "0"}, "only decision", "")
+	for i := range 3 * maxEvents {
+		timeline.BeginCall(&session.Session{Name: strconv.Itoa(i % 20)}, "busy", nil)
+	}
+	if all, _ := timeline.Since(
+		0,
+	); len(all) != maxEvents || all[0].Name != "only call" ||
+		all[1].Name != "only decision" {
+		t.Errorf(
+			"%d events from %q and %q on, want %d with the first two",
+			len(all),
+			all[0].Name,
+			all[1].Name,
+			maxEvents,
+		)
 	}
 }
 

@@ -39,6 +39,10 @@ func TestInvalidConfigs(t *testing.T) {
 		{"version = 2\nnew = 1", "for a newer Gateway"},
 		{"\n[domains]\ndney = []", "line 3: there is no setting domains.dney"},
 		{"confirm.controls = 'pay'", "square brackets"},
+		{"tasks.max_steps = 1.5", "line 1: this setting is a whole number"},
+		{"injection.warn = '0,8'", "this setting is a number"},
+		{"memory.enabled = 'yes'", "true or false"},
+		{"pace = 1", "write it in quotes"},
 		{"confirm.tools = ['clik']", `there is no tool "clik"`},
 		{"domains.allow = [',']", "is not a domain"},
 		{"switches.uploads = 'maybe'", `is not "allow"`},
@@ -100,6 +104,16 @@ func TestAnInvalidEditIsNotSaved(t *testing.T) {
 	wantCode(t, "invalid pace", policy.UpdateSettings(map[string]any{"pace": "fast"}, nil), problem.BadRequest)
 	if text, _ := os.ReadFile(policy.base.Path(home.ConfigFile)); string(text) != config {
 		t.Errorf("the file now has %q", text)
+	}
+}
+
+func TestARefusedEditNamesItsSetting(t *testing.T) {
+	for config, want := range map[string]string{"": "recording.fps", "pace = 'fast'": ""} {
+		p, _ := newPolicy(t, config)
+		err := p.UpdateSettings(map[string]any{"idle_stop": "5m", "recording.fps": 99.0}, nil)
+		if err == nil || problem.From(err).Field != want {
+			t.Errorf("with %q: got %#v, want an error about %q", config, err, want)
+		}
 	}
 }
 

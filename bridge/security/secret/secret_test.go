@@ -93,6 +93,14 @@ func TestSet(t *testing.T) {
 	}
 }
 
+func TestAnOriginWithoutASchemeIsReadAsOpenReadsIt(t *testing.T) {
+	got, err := parseOrigins([]string{"shop.test, 127.0.0.1:8000 [::1]:81 App.Localhost https://localhost:8443"})
+	want := "https://shop.test http://127.0.0.1:8000 http://[::1]:81 http://app.localhost https://localhost:8443"
+	if strings.Join(got, " ") != want {
+		t.Errorf("got %q, %v; want %s", got, err, want)
+	}
+}
+
 func TestListAndDelete(t *testing.T) {
 	store := storeWithPassword(t)
 	if err := store.Set(t.Context(), setArgs("bank", "x", `"A.test", http://b.test:80/in`)); err != nil {

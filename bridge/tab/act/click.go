@@ -140,8 +140,13 @@ func (r *run) pressButton(
 	mouse *input.Mouse,
 	button string,
 ) (guardReport, error) {
-	anyPart := t.pointGiven || t.offset != nil || s.Action == "drag"
-	if err := r.guardPointer(ctx, t.hit().Ref, "pointerdown", anyPart); err != nil {
+	scope := controlOnly
+	if t.pointGiven {
+		scope = atPoint
+	} else if t.offset != nil || s.Action == "drag" {
+		scope = withParts
+	}
+	if err := r.guardPointer(ctx, t.hit().Ref, "pointerdown", scope); err != nil {
 		return guardReport{}, err
 	}
 	s.sent = true

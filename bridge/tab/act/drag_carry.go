@@ -148,7 +148,7 @@ func (r *run) drop(ctx context.Context, s *step, t *target, mouse *input.Mouse, 
 // dragOver holds a native drag over a target, under guard, and reports whether the target would accept a drop.
 func (r *run) dragOver(ctx context.Context, t *target, mouse *input.Mouse, data *protocol.DragData) (bool, error) {
 	// With true, a control inside the target counts as the target.
-	if err := r.guardPointer(ctx, t.Ref, "drop", true); err != nil {
+	if err := r.guardPointer(ctx, t.Ref, "drop", withParts); err != nil {
 		return false, err
 	}
 	if err := mouse.Drag(ctx, "dragEnter", t.point, data); err != nil {

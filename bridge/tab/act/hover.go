@@ -45,7 +45,7 @@ func (g hover) move(ctx context.Context, mouse *input.Mouse) error {
 		g.post(g.target.Doc, "beginHover", g.target.ID)
 	}
 	// With true, a control inside the target counts as the target.
-	if err := g.guardPointer(ctx, g.target.hit().Ref, "pointermove", true); err != nil {
+	if err := g.guardPointer(ctx, g.target.hit().Ref, "pointermove", withParts); err != nil {
 		return err
 	}
 	g.step.sent = true

@@ -64,7 +64,7 @@ func (r *run) moveHeld(ctx context.Context, to *target) error {
 	if held.nativeData == nil {
 		defer r.interceptDrags()()
 		// This guard stops nothing. It only notes the start of a native drag.
-		if err := r.guardPointer(ctx, to.Ref, "drop", true); err != nil {
+		if err := r.guardPointer(ctx, to.Ref, "drop", withParts); err != nil {
 			return err
 		}
 		source := held.pressed.Doc

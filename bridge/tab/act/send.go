@@ -150,17 +150,30 @@ func askGuard(ctx context.Context, doc *page.Doc) (guardReport, error) {
 	return page.Call[guardReport](ctx, doc, "report", false)
 }
 
+// guardScope says what a pointer guard takes for its target.
+type guardScope string
+
+const (
+	// controlOnly is the target, but not another control inside it.
+	controlOnly guardScope = "control"
+	// withParts includes the controls inside the target.
+	withParts guardScope = "parts"
+	// atPoint is withParts for a target that the caller has given as a position. Its element must keep its name. The text
+	// around it may change, because the caller has not chosen by that text.
+	atPoint guardScope = "point"
+)
+
 // guardPointer raises a guard in every document. The guards let a pointer event through only if it arrives on the
-// target. With anyPart, a control inside the target counts as the target.
-func (r *run) guardPointer(ctx context.Context, target page.Ref, event string, anyPart bool) error {
+// target.
+func (r *run) guardPointer(ctx context.Context, target page.Ref, event string, scope guardScope) error {
 	r.guarded = r.docs()
 	var targetReply page.Reply
 	for _, doc := range r.guarded {
 		if doc == target.Doc {
-			targetReply = doc.Start("guardPointer", target.ID, event, anyPart)
+			targetReply = doc.Start("guardPointer", target.ID, event, scope)
 		} else {
 			// With ref 0, the guard expects the pointer nowhere in this document.
-			doc.Start("guardPointer", 0, event, false)
+			doc.Start("guardPointer", 0, event, controlOnly)
 		}
 	}
 	if !slices.Contains(r.guarded, target.Doc) {

@@ -229,18 +229,24 @@ function touchedElement(event: Event, atPoint: Element | null): Element | null {
   return atPoint && contains(target, atPoint) ? atPoint : target;
 }
 
+type Scope = "control" | "parts" | "point";
+
 /**
  * Installs a guard that expects the pointer on a ref's element. With ref 0, it expects the pointer nowhere in this
- * document. If `anyPart` is set, a control nested in the element counts as a hit.
+ * document. The values of `scope` are documented on guardScope in act/send.go.
  */
-export function guardPointer(ref: number, decidingEvent: "pointerdown" | "pointermove", anyPart: boolean): void {
-  listenInPlayer(entryOf(ref)?.el);
+export function guardPointer(ref: number, decidingEvent: "pointerdown" | "pointermove", scope: Scope): void {
+  const aimedAt = entryOf(ref)?.el;
+  listenInPlayer(aimedAt);
+  const anyPart = scope !== "control";
+  const nameAtPoint = scope === "point" && aimedAt ? itemAt(aimedAt)?.name : undefined;
   const installed = install(decidingEvent, ref, (event) => {
     const { clientX, clientY } = event as PointerEvent;
     try {
       // The pointer's arrival may itself change the target's text. That makes a press unsafe, but for a hover it means
       // success, so a hover skips the check of the mark's meaning. So does the click of a touch that has landed.
-      const skipsMeaning = decidingEvent === "pointermove" || installed.landed;
+      const isSameAtPoint = nameAtPoint !== undefined && itemAt(elementOf(ref))?.name === nameAtPoint;
+      const skipsMeaning = decidingEvent === "pointermove" || installed.landed || isSameAtPoint;
       const item = (skipsMeaning && itemAt(elementOf(ref))) || resolve(ref);
       installed.pressedBox = boxOf(item.el);
       if (!anyPart) installed.clicked = item.el;

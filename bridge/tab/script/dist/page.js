@@ -1070,8 +1070,9 @@ guard)&&(guard.stopped=!0);let isUnwantedTap=guard.isTouch&&guard.landed&&follow
 "mousedown",noteHandledPress),addEventListener("mousedown",noteHandledPress)}function listenInPlayer(el){if(!(!el||!isInPlayer(el)))for(let type of[...POINTER_EVENTS,...KEY_EVENTS,"pointerover","point\
 ermove"])el.real$addEventListener(type,checkEvent,!0)}function install(decidingEvent,ref,allows){return listenForInput(),expiresAt=performance.now()+GUARD_TIMEOUT_MS,guard={decidingEvent,ref,allows,landed:!1,
 stopped:!1,touchEvents:[],drags:new Map},guard}function touchedElement(event,atPoint){let[target]=event.composedPath();return target instanceof Element?atPoint&&contains(target,atPoint)?atPoint:target:
-null}function guardPointer(ref,decidingEvent,anyPart){listenInPlayer(entryOf(ref)?.el);let installed=install(decidingEvent,ref,event=>{let{clientX,clientY}=event;try{let item=(decidingEvent==="pointer\
-move"||installed.landed)&&itemAt(elementOf(ref))||resolve(ref);installed.pressedBox=boxOf(item.el),anyPart||(installed.clicked=item.el),pressedPosition=positionOf(item.el);let atPoint=elementAt(clientX,
+null}function guardPointer(ref,decidingEvent,scope){let aimedAt=entryOf(ref)?.el;listenInPlayer(aimedAt);let anyPart=scope!=="control",nameAtPoint=scope==="point"&&aimedAt?itemAt(aimedAt)?.name:void 0,
+installed=install(decidingEvent,ref,event=>{let{clientX,clientY}=event;try{let isSameAtPoint=nameAtPoint!==void 0&&itemAt(elementOf(ref))?.name===nameAtPoint,item=(decidingEvent==="pointermove"||installed.
+landed||isSameAtPoint)&&itemAt(elementOf(ref))||resolve(ref);installed.pressedBox=boxOf(item.el),anyPart||(installed.clicked=item.el),pressedPosition=positionOf(item.el);let atPoint=elementAt(clientX,
 clientY),hit=installed.isTouch?touchedElement(event,atPoint):atPoint;return hitsItem(item,hit,anyPart?"any":"alias")}catch{return!1}})}function allowRelease(){guard&&(guard.survivedPress=!1)}function beginLongPress(){
 if(!guard)return;guard.isLongPress=!0;let options={...{clientX:lastPressedAt.x,clientY:lastPressedAt.y},bubbles:!0,cancelable:!0,composed:!0,pointerType:"touch",button:-1};pressedElement()?.real$dispatchEvent(
 new PointerEvent("contextmenu",options))}function withholdRelease(){guard&&(guard.stopped=!0)}function isClickMissing(){let endsTap=event=>event.type==="click"||event.defaultPrevented;return guard?.isTouch===
