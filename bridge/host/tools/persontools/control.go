@@ -82,7 +82,7 @@ type lateNoteArgs struct {
 	Note string `json:"note" is:"required"`
 }
 
-var lateNoteCall = catalog.Tool[lateNoteArgs, catalog.Status](catalog.Local[lateNoteArgs]("late_note", ""))
+var lateNoteCall = catalog.Local[lateNoteArgs]("late_note", "")
 
 // sendLateNote gives an agent, with its next reply, the person's note for a request that had ended before they sent it.
 func (t *Tools) sendLateNote(_ context.Context, call tools.Call, args lateNoteArgs) (*catalog.Status, error) {
