@@ -93,12 +93,17 @@ func (b *launched) onTargetAttached(event target.EventAttachedToTarget) {
 }
 
 func (b *launched) onRequestPaused(paused fetch.EventRequestPaused) {
-	if paused.Request != nil && b.observer.RequestPaused(paused) {
-		cdp.Post(b.Root(), fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
+	answerPaused(b.Root(), paused, paused.Request != nil && b.observer.RequestPaused(paused))
+}
+
+// answerPaused lets an intercepted request go on, or ends it.
+func answerPaused(session *cdp.Session, paused fetch.EventRequestPaused, isAllowed bool) {
+	if isAllowed {
+		cdp.Post(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 		return
 	}
 	// "Aborted" is the only reason that leaves a frame's current page in place of an error page.
-	cdp.Post(b.Root(), fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
+	cdp.Post(session, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"})
 }
 
 // Close asks the browser to exit, because a kill loses the latest cookies. It kills the browser after closeTimeout.

@@ -38,15 +38,7 @@ func (b *launched) guardLinks(ctx context.Context) error {
 			return
 		}
 		paused := cdp.Params[fetch.EventRequestPaused](event)
-		if b.handedBack[target.ID(paused.FrameID)] {
-			cdp.Post(
-				guard,
-				fetch.FailRequest,
-				fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: "Aborted"},
-			)
-		} else {
-			cdp.Post(guard, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
-		}
+		answerPaused(guard, paused, !b.handedBack[target.ID(paused.FrameID)])
 	})
 	documents := &fetch.RequestPattern{URLPattern: "http*", ResourceType: "Document"}
 	_, err = cdp.Call(ctx, guard, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{documents}})

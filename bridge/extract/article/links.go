@@ -19,16 +19,22 @@ func removeTeasers(page *html.Node) {
 	}
 }
 
-// findTeasers returns the previews of other articles that stand in rows, and the length of the prose in the longest
-// article that is no preview.
+// findTeasers returns the previews of other articles that stand in rows. If there are any, it also returns the length of
+// the prose in the longest article that is no preview.
 func findTeasers(page *html.Node) (teasers []*html.Node, ownLength int) {
 	const minTeasersInRow = 3
+	var articles []*html.Node
+	for node := range page.Descendants() {
+		if node.DataAtom == atom.Article {
+			articles = append(articles, node)
+		}
+	}
+	if len(articles) < minTeasersInRow {
+		return nil, 0
+	}
 	measured := measure(page)
 	teasersByParent := map[*html.Node][]*html.Node{}
-	for node := range page.Descendants() {
-		if node.DataAtom != atom.Article {
-			continue
-		}
+	for _, node := range articles {
 		s := measured[node]
 		isTeaser := s.h1s == 0 && s.links > 0 && s.prose < 2*articleLength && opensWithLink(node)
 		if isTeaser {

@@ -22,7 +22,15 @@ func (s *selection) cutByRules(meta Article) *html.Node {
 	removeArticleClutter(body)
 	removeLinkBlocks(body)
 	removeBoilerplate(body, meta)
+	if !s.agreesWith(body, asides) {
+		return nil
+	}
+	return body
+}
 
+// agreesWith reports whether a body has the text that the model is sure of, and little that it finds unlikely. asides is
+// what declaredAsides has returned before the tree was changed.
+func (s *selection) agreesWith(body *html.Node, asides []*html.Node) bool {
 	var sure, length, sureInBody, unlikely float64
 	isUsed := map[*html.Node]bool{}
 	for node := range body.Descendants() {
@@ -48,10 +56,8 @@ func (s *selection) cutByRules(meta Article) *html.Node {
 			sure += float64(block.Length())
 		}
 	}
-	if length == 0 || sureInBody < minSureShare*sure || (sure > 0 && unlikely > maxUnlikelyShare*length) {
-		return nil
-	}
-	return body
+	hasTooMuchUnlikely := sure > 0 && unlikely > maxUnlikelyShare*length
+	return length > 0 && sureInBody >= minSureShare*sure && !hasTooMuchUnlikely
 }
 
 // declaredAsides returns, for each block, the innermost element around it that the page declares not to be main text,
