@@ -62,6 +62,7 @@ func TestThePersonUsesTheBrowsersPopups(t *testing.T) {
 		<button style="position:fixed;left:600px;top:200px;width:400px;height:100px" onclick="showOpenFilePicker()
 		.then(([picked]) => picked.getFile()).then((file) => file.text()).then((text) => this.after(text))">Open</button>`,
 	)
+	u.do("record begin")
 	p := u.openHUD()
 
 	// The option that the list shows is chosen before the session is handed back.
@@ -112,6 +113,8 @@ func TestThePersonUsesTheBrowsersPopups(t *testing.T) {
 	u.has(u.do("act click @Order --await-text Ordered"), "Ordered Portugal 2031-03-20 #ff8800 P-77")
 	u.has(u.view(), `"Size" value="Large"`)
 	u.has(u.eval("logs.join()"), "day,colour,cancel,file")
+	u.do("record save r.yaml")
+	u.has(u.read("r.yaml"), "Portugal", "2031-03-20", "#ff8800", "Large")
 }
 
 // The text beside the live picture changes all the time, and so may the text beside any page's canvas.

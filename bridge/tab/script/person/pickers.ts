@@ -4,6 +4,7 @@
 import { dispatchChange } from "../act/fields";
 import { tidy } from "../dom/text";
 import { focused, seenRoots } from "../dom/tree";
+import { recordPicked } from "../recipe/recorder";
 
 type Control = HTMLSelectElement | HTMLInputElement;
 
@@ -167,6 +168,7 @@ export function answerPicker(value: string): boolean {
     if (option.selected) return true;
     option.selected = true;
   }
+  recordPicked(control);
   dispatchChange(control);
   return true;
 }

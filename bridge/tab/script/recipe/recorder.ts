@@ -145,7 +145,10 @@ function onInput(event: Event): void {
   const el = targetIsField ? target : focused();
   const isForOtherControl =
     el !== target && (target instanceof HTMLInputElement || target instanceof HTMLSelectElement);
-  if (!el || !takesText(el) || isForOtherControl) return;
+  if (el && takesText(el) && !isForOtherControl) recordText(el);
+}
+
+function recordText(el: Element): void {
   const item = fieldAt(el);
   if (!item) return;
   if (typedIn?.el !== el) typedIn = { el, ...identify(item) };
@@ -153,8 +156,7 @@ function onInput(event: Event): void {
   send({ action: "fill", ref: typedIn.ref, sight: typedIn.sight, secret, text: secret ? "" : rawValue(el) });
 }
 
-function onChange(event: Event): void {
-  const [el] = event.composedPath();
+function recordChange(el: EventTarget | undefined): void {
   const item = el instanceof Element ? fieldAt(el) : null;
   if (el instanceof HTMLSelectElement && item) {
     send({ action: "select", ...identify(item), options: [...el.selectedOptions].map((option) => option.label) });
@@ -193,6 +195,14 @@ function onKey(event: KeyboardEvent): void {
   send({ action: "press", text: [...modifiersOf(event), key].join("+"), ...target });
 }
 
+/** Records the value that the person has chosen in one of the HUD's pickers. No real input has brought it. */
+export function recordPicked(control: HTMLSelectElement | HTMLInputElement): void {
+  if (!binding.gatewayHand) return;
+  beginPass();
+  if (control instanceof HTMLSelectElement) recordChange(control);
+  else recordText(control);
+}
+
 /** Adds a listener that runs only for real input, and only during a recording. */
 function listen<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void): void {
   const whileRecording = (event: WindowEventMap[K]): void => {
@@ -209,7 +219,7 @@ export function listenForRecording(): void {
   listen("drop", onPointerUp);
   listen("dblclick", () => send({ action: "dblclick" }));
   listen("input", onInput);
-  listen("change", onChange);
+  listen("change", (event) => recordChange(event.composedPath()[0]));
   listen("keydown", onKey);
   listen("focusout", () => {
     typedIn = null;
