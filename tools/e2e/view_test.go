@@ -97,6 +97,12 @@ func TestView(t *testing.T) {
 	}, func(u *user, c testCase) { u.equal(u.open(c.page), c.want) })
 }
 
+func TestTheTreeKeepsPricesAsTheyAreShown(t *testing.T) {
+	u := newUser(t)
+	u.open(`<p><s>$20</s> $19<sup>99</sup>`)
+	u.has(u.do("observe --as ax"), "~~$20~~ $19^99")
+}
+
 // pageSizes has filler for a small and a large page. Above a thousand elements, the page script caches styles and takes
 // shortcuts.
 var pageSizes = map[string]string{

@@ -41,6 +41,10 @@ func (e embedded) title(page *html.Node, address *url.URL) string {
 	if heading := titleHeading(page, stated, sites); heading != "" {
 		return heading
 	}
+	isOnlyTitleTag := e.jsonLD.headline == "" && metaTitle == ""
+	if headline := unrelatedHeadline(page, stated, sites); isOnlyTitleTag && headline != "" {
+		return headline
+	}
 	separators := titleSeparator.FindAllStringIndex(stated, -1)
 	if separators == nil {
 		return stated
@@ -59,6 +63,29 @@ func (e embedded) title(page *html.Node, address *url.URL) string {
 		return withoutSuffix
 	}
 	return stated
+}
+
+// unrelatedHeadline returns the page's only h1 if the title element has none of its longer words, as on a site that gives all
+// its pages one title. It returns "" for an h1 that may be the site's logo: a link, or the site's name.
+func unrelatedHeadline(page *html.Node, titleTag string, sites nameList) string {
+	var headings []*html.Node
+	for node := range page.Descendants() {
+		if node.DataAtom == atom.H1 {
+			headings = append(headings, node)
+		}
+	}
+	if len(headings) != 1 {
+		return ""
+	}
+	headline := oneLine(headings[0])
+	isLink := headings[0].Parent.DataAtom == atom.A || findFirst(headings[0], linksToOtherPage) != nil
+	isInTitle := func(text string) bool { return strings.Contains(comparisonKey(titleTag), comparisonKey(text)) }
+	isSharedWord := func(word string) bool { return len(comparisonKey(word)) > len("the") && isInTitle(word) }
+	if isLink || sites.includes(headline) || isInTitle(headline) ||
+		slices.ContainsFunc(strings.Fields(headline), isSharedWord) {
+		return ""
+	}
+	return headline
 }
 
 // nameList holds the names that a site may go by.

@@ -32,6 +32,16 @@ func TestMetadata(t *testing.T) {
 			Article{Title: "The ferry is late", Date: "2031-03-14"},
 		},
 		{
+			"one title element for all pages",
+			`<title>Harbour Tea</title><h1>Why tides happen</h1>`,
+			Article{Title: "Why tides happen"},
+		},
+		{
+			"a logo as the only h1",
+			`<title>Why tides happen</title><h1><a href="/">Harbour Tea</a></h1>`,
+			Article{Title: "Why tides happen"},
+		},
+		{
 			"Chinese",
 			`<title>渡轮停航_新闻网</title><h1>渡轮停航</h1><span class="date">2031年3月14日</span>`,
 			Article{Title: "渡轮停航", Date: "2031-03-14"},

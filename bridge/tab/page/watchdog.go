@@ -153,7 +153,7 @@ func BusyCause(ctx context.Context) error {
 
 // BusyError returns the PAGE_BUSY error for this tab, with a hint that says how to wait for the script or stop it.
 func (t *Tab) BusyError() *problem.Error {
-	const waitHint = "wait for it with wait_for (gw-observe wait) or a longer timeout_ms (--timeout)"
+	const waitHint = "wait for it with wait_for or a longer timeout_ms"
 	id := t.ID()
 	busy := problem.New(problem.PageBusy, "a script keeps the page in %s busy, and is still running", id)
 	if t.Unstoppable {

@@ -9,6 +9,7 @@ import type { Item } from "../semantics/items";
 import { CELLS, CONTROLS, headingLevel, LIVE } from "../semantics/roles";
 import { valueOf } from "../semantics/states";
 import { takesText } from "../semantics/values";
+import { separateDigits, withStrike } from "./inline";
 import type { Lines } from "./lines";
 import type { Parts } from "./parts";
 import type { Sink, Visit } from "./walk";
@@ -132,7 +133,7 @@ export class FlowWriter implements Sink {
     }
     this.#separate(look, "margin-left");
     this.parts?.open(visit);
-    if (look.tag === "sup" || look.tag === "sub") this.#separateDigits(look);
+    if (look.tag === "sup" || look.tag === "sub") separateDigits(this.lines, look);
     if (role === "list") this.#listDepth++;
     if (isRow(visit)) this.#cellCount = 0;
     if (!resumed) {
@@ -151,11 +152,6 @@ export class FlowWriter implements Sink {
       this.#oneLineRoot = el;
       this.#inControl = CONTROLS.has(role);
     }
-  }
-
-  /** Keeps a superscript or subscript apart from a number before it: 19 with a raised 99 is not 1999. */
-  #separateDigits({ el, tag }: Look): void {
-    if (this.lines.endsInDigit && /^\d/.test(el.textContent)) this.lines.gap(tag === "sup" ? "^" : "_");
   }
 
   #isCell({ look, role }: Visit): boolean {
@@ -223,7 +219,7 @@ export class FlowWriter implements Sink {
     if (!keepsSpace && this.lines.empty && !text.trim()) return;
     this.lines.noteStart(from);
     if (keepsSpace) this.lines.addVerbatim(this.#oneLineRoot ? text.replaceAll("\n", " ") : text);
-    else this.lines.addText(!this.plain && look.struck ? text.replace(/\S(?:.*\S)?/s, "~~$&~~") : text);
+    else this.lines.addText(this.plain ? text : withStrike(text, look));
   }
 
   joins(look: Look): boolean {

@@ -8,6 +8,7 @@ import { markOf } from "../marks/refs";
 import { nameOf } from "../semantics/names";
 import { headingLevel, LANDMARKS } from "../semantics/roles";
 import { actionsOf } from "./describe";
+import { separateDigits, withStrike } from "./inline";
 import type { Lines } from "./lines";
 import type { Sink, Visit } from "./walk";
 
@@ -42,6 +43,7 @@ export class OutlineWriter implements Sink {
     const { lines } = this;
     const isTreeNode = this.#isTreeNode(visit) && (item !== null || look.reachable);
     if (isTreeNode || item || look.block || el.localName === "br") lines.end();
+    if (look.tag === "sup" || look.tag === "sub") separateDigits(lines, look);
     if (!resumed) {
       lines.noteStart(el);
       const line = item || isTreeNode ? this.#indent + this.#label(visit) : "";
@@ -65,11 +67,11 @@ export class OutlineWriter implements Sink {
     if (isTreeNode) this.#ancestors.pop();
   }
 
-  text(text: string, _: Look, from: Node): void {
+  text(text: string, look: Look, from: Node): void {
     if (this.form !== "ax" || (this.lines.empty && !text.trim())) return;
     this.lines.noteStart(from);
     if (this.lines.empty) this.lines.prefix = `${this.#indent}text: `;
-    this.lines.addText(text);
+    this.lines.addText(withStrike(text, look));
   }
 
   image(name: string, from: Node): void {
