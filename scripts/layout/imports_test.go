@@ -43,7 +43,11 @@ var sameLayerImports = map[string]string{
 }
 
 // testSupport are packages that only tests and benchmarks may import.
-var testSupport = []string{"gateway/bridge/browsertest", "gateway/libs/client/clienttest"}
+var testSupport = []string{
+	"gateway/bridge/browsertest",
+	"gateway/bridge/browsertest/nodetest",
+	"gateway/libs/client/clienttest",
+}
 
 // quickToStart lists the libraries that libs may import. Every command links libs, and pays for their initialisation
 // at each start.
@@ -125,7 +129,8 @@ func TestTopLevelFoldersImportOnlyWhatTheyMay(t *testing.T) {
 			if !slices.Contains(allowed, folderOf(dependency)) {
 				t.Errorf("%s depends on %s, but may only use %v", pkg.path, dependency, allowedFolders(pkg.path))
 			}
-			if slices.Contains(testSupport, dependency) && folderOf(pkg.path) != "scripts" {
+			mayUseTestSupport := folderOf(pkg.path) == "scripts" || slices.Contains(testSupport, pkg.path)
+			if slices.Contains(testSupport, dependency) && !mayUseTestSupport {
 				t.Errorf("%s depends on %s, which is for tests", pkg.path, dependency)
 			}
 		}

@@ -19,6 +19,8 @@ import (
 const (
 	// readTimeout is how long a settled page has to be read. After that it is reported as unreadable.
 	readTimeout = 10 * time.Second
+	// pdfReadTimeout replaces readTimeout for a PDF, which Gateway itself must parse and perhaps draw.
+	pdfReadTimeout = 40 * time.Second
 	// newTabTimeout is how long a tab that the action has opened gets to load its title.
 	newTabTimeout = time.Second
 	// minViewBudget is the room that the view keeps in a reply, however long the rest is.
@@ -133,7 +135,11 @@ func questionsIn(ctx context.Context, opened *page.Tab) []string {
 func (r *run) readChanges(ctx context.Context, effect *catalog.Effect, budget int) error {
 	ctx, cancel := r.tab.WhileResponsive(ctx)
 	defer cancel()
-	ctx, cancel = withExtendedTimeout(ctx, readTimeout)
+	timeout := readTimeout
+	if top := r.tab.Current(); top != nil && top.IsPDF() {
+		timeout = pdfReadTimeout
+	}
+	ctx, cancel = withExtendedTimeout(ctx, timeout)
 	defer cancel()
 	_, err := view.RetryIfGone(func() (any, error) {
 		return nil, r.describeChanges(ctx, effect, budget-r.tab.Messages.Room(budget))
