@@ -41,9 +41,10 @@ func (e embedded) title(page *html.Node, address *url.URL) string {
 	if heading := titleHeading(page, stated, sites); heading != "" {
 		return heading
 	}
-	isOnlyTitleTag := e.jsonLD.headline == "" && metaTitle == ""
-	if headline := unrelatedHeadline(page, stated, sites); isOnlyTitleTag && headline != "" {
-		return headline
+	if isOnlyTitleTag := e.jsonLD.headline == "" && metaTitle == ""; isOnlyTitleTag {
+		if headline := unrelatedHeadline(page, stated, sites); headline != "" {
+			return headline
+		}
 	}
 	separators := titleSeparator.FindAllStringIndex(stated, -1)
 	if separators == nil {
@@ -65,8 +66,8 @@ func (e embedded) title(page *html.Node, address *url.URL) string {
 	return stated
 }
 
-// unrelatedHeadline returns the page's only h1 if the title element has none of its longer words, as on a site that gives all
-// its pages one title. It returns "" for an h1 that may be the site's logo: a link, or the site's name.
+// unrelatedHeadline returns the page's only h1 if the title element has none of its longer words, as on a site that
+// gives all its pages one title. It returns "" for an h1 that may be the site's logo: a link, or the site's name.
 func unrelatedHeadline(page *html.Node, titleTag string, sites nameList) string {
 	var headings []*html.Node
 	for node := range page.Descendants() {

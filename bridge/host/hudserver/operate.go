@@ -2,6 +2,7 @@ package hudserver
 
 import (
 	"context"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -15,6 +16,10 @@ import (
 
 // This file handles the messages with which the person operates the watched tab. They are handled one at a time, in
 // the order in which they were sent.
+
+// pickerTimeout is how long a page's picker has to take its files. The HUD's other messages wait meanwhile, so it is
+// well under the writeTimeout after which a HUD counts as gone.
+const pickerTimeout = 5 * time.Second
 
 // reply answers a message that has an ID.
 type reply struct {
@@ -119,7 +124,7 @@ func (c *liveConn) giveFiles(ctx context.Context, id string) error {
 	}
 	// A take-over passes the waiting prompts to the browser's window, so it comes after the answer.
 	defer c.takeOver(ctx)
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout/2)
+	ctx, cancel := context.WithTimeout(ctx, pickerTimeout)
 	defer cancel()
 	if err := act.FillPicker(ctx, tab, picker, choice.Paths(picker.Class == page.FolderPicker)); err != nil {
 		return err
